@@ -1,0 +1,107 @@
+// Package fleet holds what passes between voiced and a vehicle, whatever the protocol. Each protocol is a subpackage.
+package fleet
+
+import (
+	"errors"
+	"time"
+
+	"voiced/internal/geo"
+	"voiced/internal/intent"
+)
+
+// State is what a vehicle says it is doing.
+type State string
+
+// The states.
+const (
+	Ground    State = "ground"
+	Hover     State = "hover"
+	Moving    State = "moving"
+	Returning State = "returning"
+	Landing   State = "landing"
+	Manual    State = "manual"
+	Failsafe  State = "failsafe"
+)
+
+// Still reports whether the vehicle is standing, on the ground or in the air.
+func (s State) Still() bool { return s == Ground || s == Hover }
+
+// Overridden reports whether a pilot or the vehicle's own failsafe is in control.
+func (s State) Overridden() bool { return s == Manual || s == Failsafe }
+
+// Pose is a position with a height above the take-off point.
+type Pose struct {
+	geo.Point
+	HeightM float64
+}
+
+// Telemetry is one report from a vehicle. What it did not report is nil.
+type Telemetry struct {
+	// Clock is the vehicle's own time, or zero.
+	Clock time.Time
+	Pose
+	State      State
+	HeadingDeg *float64
+	SpeedMPS   *float64
+	BatteryPct *float64
+	Home       *geo.Point
+}
+
+// Values are an order's parameters. Positions and heights are absolute, so that a repeat does no harm.
+type Values struct {
+	Lat        *float64 `json:"lat,omitempty"`
+	Lon        *float64 `json:"lon,omitempty"`
+	HeightM    *float64 `json:"height_m,omitempty"`
+	SpeedMPS   *float64 `json:"speed_mps,omitempty"`
+	Degrees    *float64 `json:"degrees,omitempty"`
+	HeadingDeg *float64 `json:"heading_deg,omitempty"`
+	Seconds    *float64 `json:"seconds,omitempty"`
+}
+
+// Order is one command as it goes to one vehicle.
+type Order struct {
+	ID      string
+	Vehicle string
+	Action  intent.Action
+	Values
+	// IssuedAt and ExpiresAt are on the vehicle's clock. A hold never expires.
+	IssuedAt, ExpiresAt time.Time
+}
+
+// Answer is a vehicle's word on an order.
+type Answer string
+
+// The answers: one of the first two at once, then one of the last two.
+const (
+	Accepted Answer = "accepted"
+	Rejected Answer = "rejected"
+	Done     Answer = "done"
+	Failed   Answer = "failed"
+)
+
+// Reply is a vehicle's answer to the order with the same ID.
+type Reply struct {
+	ID     string `json:"id"`
+	Status Answer `json:"status"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// ErrLinkDown means that an order certainly did not leave the box.
+var ErrLinkDown = errors.New("the link is down")
+
+// Link reaches vehicles.
+type Link interface {
+	// Send writes an order now or fails. It never keeps one for later.
+	Send(Order) error
+	// Up reports whether a vehicle's connection is open.
+	Up(vehicle string) bool
+	// Abandon is told that a vehicle has gone silent with an order unanswered,
+	// so that the order cannot come out of a stalled connection later.
+	Abandon(vehicle string)
+}
+
+// Listener takes what vehicles send. Its methods return quickly.
+type Listener interface {
+	Telemetry(vehicle string, t Telemetry)
+	Reply(vehicle string, r Reply)
+}

@@ -1,0 +1,88 @@
+// Package pinyin says how Chinese characters sound.
+package pinyin
+
+import (
+	"strings"
+
+	library "github.com/mozillazg/go-pinyin"
+)
+
+// Syllable is a sound in pinyin, with ü written v.
+type Syllable struct {
+	Sound string
+	Tone  int // 1 to 4, or 0 for the neutral tone
+}
+
+// Parse reads a syllable such as "hang2".
+func Parse(text string) Syllable {
+	if last := text[len(text)-1]; last >= '1' && last <= '4' {
+		return Syllable{text[:len(text)-1], int(last - '0')}
+	}
+	return Syllable{Sound: text}
+}
+
+// Of returns a character's everyday readings, the commonest first, or nothing if it is not Chinese.
+func Of(char rune) []Syllable {
+	// The library's other readings include archaic ones, which would make unlike words match.
+	spelt, ok := polyphones[char]
+	if !ok {
+		spelt = strings.Join(library.SinglePinyin(char, library.Args{Style: library.Tone3, Fallback: none}), " ")
+	}
+	var readings []Syllable
+	for text := range strings.FieldsSeq(spelt) {
+		readings = append(readings, Parse(text))
+	}
+	return readings
+}
+
+func none(rune, library.Args) []string { return nil }
+
+// Blurred merges the sounds that southern accents and recognisers confuse:
+// zh, ch and sh with z, c and s; n with l; and final -ng with -n.
+func (s Syllable) Blurred() string {
+	initial, final := s.blurred()
+	return string(initial) + final
+}
+
+// Blurs reports whether two syllables are the same once blurred.
+func (s Syllable) Blurs(other Syllable) bool {
+	initial, final := s.blurred()
+	otherInitial, otherFinal := other.blurred()
+	return initial == otherInitial && final == otherFinal
+}
+
+func (s Syllable) blurred() (first byte, rest string) {
+	first, rest = s.Sound[0], strings.TrimSuffix(strings.TrimPrefix(s.Sound[1:], "h"), "g")
+	if first == 'n' {
+		first = 'l'
+	}
+	return first, rest
+}
+
+// Resemblance is the share, from 0 to 1, of the Chinese syllables of part that occur in whole in the same order.
+func Resemblance(part, whole string) float64 {
+	a, b := blurredSounds(part), blurredSounds(whole)
+	if len(a) == 0 {
+		return 0
+	}
+	common := make([]int, len(b)+1)
+	for _, sound := range a {
+		diagonal := 0
+		for j, other := range b {
+			if sound == other {
+				diagonal++
+			}
+			diagonal, common[j+1] = common[j+1], max(diagonal, common[j], common[j+1])
+		}
+	}
+	return float64(common[len(b)]) / float64(len(a))
+}
+
+func blurredSounds(text string) (sounds []string) {
+	for _, char := range text {
+		if readings := Of(char); len(readings) > 0 {
+			sounds = append(sounds, readings[0].Blurred())
+		}
+	}
+	return sounds
+}

@@ -1,0 +1,114 @@
+// Package site holds a team's vehicles, places, zones and limits, and reads them from files.
+package site
+
+import (
+	"slices"
+
+	"voiced/internal/geo"
+	"voiced/internal/intent"
+)
+
+// Site is never changed once loaded. A reload makes a new one.
+type Site struct {
+	Name     string
+	Limits   Limits
+	Vehicles []Vehicle
+	Places   []Place
+	Zones    []Zone
+
+	placeByName map[string]int
+}
+
+// Limits bound every command. Heights are above the take-off point.
+type Limits struct {
+	CeilingM            float64 `yaml:"ceiling_m"`
+	FloorM              float64 `yaml:"floor_m"`
+	DefaultHeightM      float64 `yaml:"default_height_m"`
+	RangeM              float64 `yaml:"range_m"`
+	MaxSpeedMPS         float64 `yaml:"max_speed_mps"`
+	ReservePct          float64 `yaml:"battery_reserve_pct"`
+	SeparationM         float64 `yaml:"separation_m"`
+	VerticalSeparationM float64 `yaml:"vertical_separation_m"`
+}
+
+// Kind is a kind of vehicle.
+type Kind string
+
+// The kinds of vehicle.
+const (
+	Drone Kind = "drone"
+	Dog   Kind = "dog"
+)
+
+// Vehicle is one drone or robot.
+type Vehicle struct {
+	ID       string   `yaml:"id"`
+	Number   int      `yaml:"number"`
+	Kind     Kind     `yaml:"kind"`
+	Protocol string   `yaml:"protocol"`
+	Aliases  []string `yaml:"aliases"`
+	// SpeedMPS and EnduranceMin estimate how long a command takes, and how much battery.
+	SpeedMPS     float64 `yaml:"speed_mps"`
+	EnduranceMin float64 `yaml:"endurance_min"`
+}
+
+// Flies reports whether the vehicle is an aircraft.
+func (v Vehicle) Flies() bool { return v.Kind == Drone }
+
+// Can reports whether this kind of vehicle can do an action.
+func (v Vehicle) Can(action intent.Action) bool {
+	return v.Flies() || !slices.Contains([]intent.Action{intent.Takeoff, intent.Land, intent.SetHeight, intent.Orbit, intent.Search}, action)
+}
+
+// Place is a named point.
+type Place struct {
+	Name    string
+	Aliases []string
+	geo.Point
+	// MinHeightM is the lowest that a drone may be sent there, or zero.
+	MinHeightM float64
+}
+
+// ZoneKind is what a zone means.
+type ZoneKind string
+
+// The kinds of zone.
+const (
+	NoFly     ZoneKind = "no_fly"
+	KeepIn    ZoneKind = "keep_in"
+	NamedArea ZoneKind = "area"
+)
+
+// Zone is a named area.
+type Zone struct {
+	Name string
+	Kind ZoneKind
+	geo.Area
+}
+
+// Vehicle finds a vehicle by id.
+func (s *Site) Vehicle(id string) (Vehicle, bool) {
+	if i := slices.IndexFunc(s.Vehicles, func(v Vehicle) bool { return v.ID == id }); i >= 0 {
+		return s.Vehicles[i], true
+	}
+	return Vehicle{}, false
+}
+
+// VehicleIDs lists, in the site's order, the vehicles that keep accepts. It is never nil.
+func (s *Site) VehicleIDs(keep func(Vehicle) bool) []string {
+	ids := []string{}
+	for _, vehicle := range s.Vehicles {
+		if keep(vehicle) {
+			ids = append(ids, vehicle.ID)
+		}
+	}
+	return ids
+}
+
+// Place finds a place by its own name.
+func (s *Site) Place(name string) (Place, bool) {
+	if i, ok := s.placeByName[name]; ok {
+		return s.Places[i], true
+	}
+	return Place{}, false
+}
