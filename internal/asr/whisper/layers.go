@@ -1,0 +1,111 @@
+package whisper
+
+import (
+	"fmt"
+	"math"
+
+	"voiced/internal/onnx"
+)
+
+const (
+	headWidth = 64 // in every size of Whisper
+	// On processors without VNNI, products of full-range int8 weights saturate.
+	matMulLimit = 63
+)
+
+// network writes Whisper's layers into a graph.
+type network struct {
+	*onnx.Graph
+	weights *checkpoint
+	dims    dimensions
+}
+
+type dimensions struct {
+	Width  int `json:"width"`
+	Layers int `json:"layers"`
+}
+
+func (d dimensions) heads() int { return d.Width / headWidth }
+
+func measure(weights *checkpoint) dimensions {
+	dims := dimensions{Width: weights.shape("decoder.layer_norm.bias")[0]}
+	for weights.has(fmt.Sprintf("decoder.layers.%d.fc1.bias", dims.Layers)) {
+		dims.Layers++
+	}
+	return dims
+}
+
+func (n network) floats(name string) string {
+	return n.Floats(n.weights.whole(name), n.weights.shape(name)...)
+}
+
+// quantise turns a matrix into int8 with one scale for each row. place gives a value's index in the result.
+func (n network) quantise(name string, limit float32, place func(row, column int) int) (values []byte, scales []float32) {
+	shape := n.weights.shape(name)
+	values, scales = make([]byte, shape[0]*shape[1]), make([]float32, shape[0])
+	for row := range scales {
+		weights := n.weights.read(name, row*shape[1], shape[1])
+		peak := float32(1e-12)
+		for _, weight := range weights {
+			peak = max(peak, weight, -weight)
+		}
+		scales[row] = peak / limit
+		for column, weight := range weights {
+			values[place(row, column)] = byte(int8(math.Round(float64(weight / scales[row]))))
+		}
+	}
+	return values, scales
+}
+
+func (n network) linear(x, name string) string {
+	shape := n.weights.shape(name + ".weight")
+	values, scales := n.quantise(name+".weight", matMulLimit, func(row, column int) int { return column*shape[0] + row })
+	inputs := []string{x, n.Weights(onnx.Int8, values, shape[1], shape[0]), n.Floats(scales, shape[0])}
+	if n.weights.has(name + ".bias") {
+		inputs = append(inputs, "", n.floats(name+".bias"))
+	}
+	return n.Node("com.microsoft.DynamicQuantizeMatMul", inputs)
+}
+
+// lookUp gathers rows of a table kept as int8.
+func (n network) lookUp(name, rows string) string {
+	shape := n.weights.shape(name)
+	values, scales := n.quantise(name, math.MaxInt8, func(row, column int) int { return row*shape[1] + column })
+	gathered := n.Op("Gather", n.Weights(onnx.Int8, values, shape...), rows)
+	return n.Op("Mul",
+		n.Node("Cast", []string{gathered}, onnx.Int("to", int(onnx.Float32))),
+		n.Op("Gather", n.Floats(scales, shape[0], 1), rows))
+}
+
+func (n network) norm(x, name string) string {
+	return n.Op("LayerNormalization", x, n.floats(name+".weight"), n.floats(name+".bias"))
+}
+
+func (n network) gelu(x string) string { return n.Op("com.microsoft.Gelu", x) }
+
+func (n network) convolve(x, name string, stride int) string {
+	inputs := []string{x, n.floats(name + ".weight"), n.floats(name + ".bias")}
+	return n.gelu(n.Node("Conv", inputs, onnx.Ints("pads", 1, 1), onnx.Ints("strides", stride)))
+}
+
+func (n network) feedForward(x, layer string) string {
+	hidden := n.gelu(n.linear(n.norm(x, layer+"final_layer_norm"), layer+"fc1"))
+	return n.Op("Add", x, n.linear(hidden, layer+"fc2"))
+}
+
+// splitHeads turns [1, length, width] into [1, length, heads, headWidth], then reorders its axes.
+func (n network) splitHeads(x string, order ...int) string {
+	return n.transpose(n.Op("Reshape", x, n.Constant(1, -1, int64(n.dims.heads()), headWidth)), order...)
+}
+
+func (n network) transpose(x string, order ...int) string {
+	return n.Node("Transpose", []string{x}, onnx.Ints("perm", order...))
+}
+
+func (n network) attend(query, keys, values, mask string) string {
+	inputs := []string{query, keys, values}
+	if mask != "" {
+		inputs = append(inputs, "", "", mask)
+	}
+	return n.Node("com.microsoft.MultiHeadAttention", inputs, onnx.Int("num_heads", n.dims.heads()))
+}

@@ -1,0 +1,93 @@
+package whisper
+
+import (
+	"context"
+	"errors"
+	"math"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"voiced/internal/models"
+	"voiced/internal/pinyin"
+	"voiced/internal/testenv"
+)
+
+func open(t *testing.T) *Engine {
+	e := testenv.Must(Open(testenv.Models(t, models.WhisperBase), models.WhisperBase, 2))(t)
+	t.Cleanup(e.Close)
+	return e
+}
+
+func TestReadsHumanSentences(t *testing.T) {
+	e, total, count := open(t), 0.0, 0.0
+	for _, row := range testenv.Table(t, "speech", "transcripts.tsv") {
+		if row[0][:8] == "aishell1" && count < 8 {
+			reading := testenv.Must(e.Recognise(t.Context(), testenv.Recording(t, "speech", row[0]), ""))(t)
+			total, count = total+pinyin.Resemblance(row[1], reading.Text), count+1
+		}
+	}
+	if t.Logf("%.0f%% of syllables over %v sentences", 100*total/count, count); !(total/count > 0.7) { // a faulty graph gives next to none
+		t.Error("too few syllables are right")
+	}
+}
+
+func TestLimitsAndCancellation(t *testing.T) {
+	e := open(t)
+	_, err := e.Recognise(t.Context(), testenv.Silence(21*time.Second), "")
+	testenv.WantError(t, err, "too long")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := e.Recognise(ctx, testenv.Silence(time.Second), ""); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	if _, err := e.Recognise(t.Context(), nil, ""); err != nil {
+		t.Errorf("no audio gave %v", err)
+	}
+}
+
+func TestVocabulary(t *testing.T) {
+	v := open(t).vocabulary
+	if got := v.encode("Hello world"); !slices.Equal(got, []int{15947, 1002}) {
+		t.Errorf("got %v", got)
+	}
+	if text := "猎鹰去滑坡点，A区 80m。"; v.decode(v.encode(text)) != text {
+		t.Errorf("got %s", v.decode(v.encode(text)))
+	}
+}
+
+func TestBranchesOfOneDecodingDoNotSeeEachOther(t *testing.T) {
+	e := open(t)
+	encoded := testenv.Must(e.encode(t.Context(), testenv.Synthetic(t, "派一号无人机去化工厂")))(t)
+	next := func(others int) float64 {
+		d := e.newDecoding(encoded)
+		testenv.Must(d.extend(t.Context(), d.chain(root, e.prompt("")), 1))(t)
+		fork := len(d.nodes) - 1
+		for token := range others {
+			testenv.Must(d.extend(t.Context(), []node{{1000 + token, fork}}, 1))(t)
+		}
+		_, normaliser := likeliest(testenv.Must(d.extend(t.Context(), d.chain(fork, e.vocabulary.encode("派一")), 1))(t)[0])
+		return normaliser
+	}
+	if alone, among := next(0), next(3); math.Abs(alone-among) > 0.2 {
+		t.Errorf("%v alone, %v among others", alone, among)
+	}
+}
+
+func TestConvertsFromTheCheckpointAndNoticesDamage(t *testing.T) {
+	source, folder := testenv.Models(t, models.WhisperBase), models.Folder(t.TempDir())
+	testenv.Check(t, os.Mkdir(folder.Path(models.WhisperBase, ""), 0o700))
+	for _, name := range []string{"model.safetensors", "vocab.json"} {
+		testenv.Check(t, os.Symlink(source.Path(models.WhisperBase, name), folder.Path(models.WhisperBase, name)))
+	}
+	e := testenv.Must(Open(folder, models.WhisperBase, 2))(t)
+	const text = "派一号无人机去化工厂"
+	reading := testenv.Must(e.Recognise(t.Context(), slices.Concat(testenv.Silence(300*time.Millisecond), testenv.Synthetic(t, text)), ""))(t)
+	if e.Close(); pinyin.Resemblance(text, reading.Text) < 0.9 {
+		t.Errorf("heard %s", reading.Text)
+	}
+	testenv.Check(t, os.Truncate(folder.Path(models.WhisperBase, convertedFolder+"/decoder.weights"), 1000))
+	_, err := Open(folder, models.WhisperBase, 2)
+	testenv.WantError(t, err, "decoder.weights is damaged", "voiced models pull")
+}
