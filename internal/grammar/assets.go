@@ -1,0 +1,6 @@
+package grammar
+
+import "embed"
+
+//go:embed rules/*.yaml
+var builtIn embed.FS

@@ -1,0 +1,205 @@
+package grammar
+
+import (
+	"cmp"
+	"slices"
+)
+
+// maxRivals bounds the different readings kept for one stretch of text. More than one are needed to notice ambiguity.
+const maxRivals = 6
+
+// capture is a tag passed or a slot filled.
+type capture struct{ name, value string }
+
+// match is one way of reading the text up to end.
+type match struct {
+	end, cost int
+	captures  []capture
+	// loose is set when some word matched only by ignoring its tone or an accent.
+	loose bool
+}
+
+func (m match) then(next match) match {
+	captures := m.captures
+	switch {
+	case len(captures) == 0:
+		captures = next.captures
+	case len(next.captures) > 0:
+		captures = slices.Concat(captures, next.captures)
+	}
+	return match{next.end, m.cost + next.cost, captures, m.loose || next.loose}
+}
+
+// matcher finds rules in one sentence.
+type matcher struct {
+	*Grammar
+	sentence
+	heard bool
+	// starts gives, for each position, those that can be reached by passing over fillers, itself first.
+	starts [][]match
+	memo   map[[2]int][]match
+}
+
+// newMatcher makes a matcher that passes over nothing.
+func (g *Grammar) newMatcher(s sentence, heard bool) *matcher {
+	m := &matcher{Grammar: g, sentence: s, heard: heard, starts: make([][]match, len(s.letters)+1), memo: map[[2]int][]match{}}
+	for at := range m.starts {
+		m.starts[at] = []match{{end: at}}
+	}
+	return m
+}
+
+// skippingFillers makes a matcher that passes over fillers before any word.
+func (m *matcher) skippingFillers() *matcher {
+	lenient := m.newMatcher(m.sentence, m.heard)
+	for at := len(m.letters) - 1; at >= 0; at-- {
+		for _, filler := range m.from("filler", at) {
+			if filler.end == at {
+				continue
+			}
+			for _, later := range lenient.starts[filler.end] {
+				lenient.starts[at] = keep(lenient.starts[at], match{end: later.end, cost: later.cost + costFiller})
+			}
+		}
+	}
+	return lenient
+}
+
+// from lists the matches of a rule that begin at a position.
+func (m *matcher) from(name string, at int) []match { return m.rule(m.rules[name], at) }
+
+// whole lists the matches of a rule that account for every word, cheapest first.
+func (m *matcher) whole(name string) (matches []match) {
+	for _, found := range m.from(name, 0) {
+		for _, rest := range m.starts[found.end] {
+			if rest.end == len(m.letters) {
+				matches = keep(matches, found.then(rest))
+			}
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(a.cost, b.cost) })
+	return matches
+}
+
+// anywhere reports whether a rule matches some part of the text.
+func (m *matcher) anywhere(name string) bool {
+	for at := range m.letters {
+		if len(m.from(name, at)) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *matcher) pausedAt(at int) bool {
+	return at == 0 || at == len(m.letters) || m.letters[at].paused
+}
+
+func (m *matcher) rule(r *rule, at int) []match {
+	key := [2]int{r.index, at}
+	matches, known := m.memo[key]
+	if !known {
+		matches = m.node(r.body, at)
+		m.memo[key] = matches
+	}
+	return matches
+}
+
+func (m *matcher) node(n *node, at int) (matches []match) {
+	switch n.kind {
+	case wordNode:
+		for _, start := range m.starts[at] {
+			if found, ok := m.wordAt(n.word, start.end, n.exact); ok {
+				matches = append(matches, start.then(found))
+			}
+		}
+	case slotNode:
+		for _, start := range m.starts[at] {
+			for _, filled := range slots[n.name](m, start.end) {
+				matches = append(matches, start.then(filled))
+			}
+		}
+	case pauseNode:
+		for _, start := range m.starts[at] {
+			if m.pausedAt(start.end) {
+				matches = append(matches, start)
+			}
+		}
+	case tagNode:
+		return []match{{end: at, captures: []capture{{n.name, n.value}}}}
+	case unlessNode:
+		if len(m.node(n.children[0], at)) == 0 {
+			return []match{{end: at}}
+		}
+	case ruleNode:
+		return m.rule(n.rule, at)
+	case choiceNode:
+		for _, child := range n.children {
+			for _, found := range m.node(child, at) {
+				matches = keep(matches, found)
+			}
+		}
+	case sequenceNode:
+		matches = []match{{end: at, cost: n.cost}}
+		for i := 0; i < len(n.children) && len(matches) > 0; i++ {
+			matches = m.after(matches, n.children[i])
+		}
+	case repeatNode:
+		return m.repeat(n.children[0], at)
+	}
+	return matches
+}
+
+func (m *matcher) after(matches []match, n *node) (longer []match) {
+	for _, before := range matches {
+		for _, found := range m.node(n, before.end) {
+			longer = keep(longer, before.then(found))
+		}
+	}
+	return longer
+}
+
+// repeat works from left to right, so that each position is extended once however it was reached.
+func (m *matcher) repeat(n *node, at int) (matches []match) {
+	matches = slices.Clone(m.node(n, at))
+	for end := at + 1; end < len(m.letters); end++ {
+		var reached []match
+		for _, found := range matches {
+			if found.end == end {
+				reached = append(reached, found)
+			}
+		}
+		for _, longer := range m.after(reached, n) {
+			if longer.end > end {
+				matches = keep(matches, longer)
+			}
+		}
+	}
+	return matches
+}
+
+// keep adds a match unless the same reading, or enough others to the same end, are cheaper.
+func keep(matches []match, candidate match) []match {
+	rivals, dearest := 0, -1
+	for i, other := range matches {
+		if other.end != candidate.end {
+			continue
+		}
+		if slices.Equal(other.captures, candidate.captures) {
+			if candidate.cost < other.cost {
+				matches[i] = candidate
+			}
+			return matches
+		}
+		if rivals++; dearest < 0 || other.cost > matches[dearest].cost {
+			dearest = i
+		}
+	}
+	if rivals < maxRivals {
+		return append(matches, candidate)
+	}
+	if candidate.cost < matches[dearest].cost {
+		matches[dearest] = candidate
+	}
+	return matches
+}

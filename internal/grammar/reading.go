@@ -1,0 +1,117 @@
+package grammar
+
+import (
+	"slices"
+
+	"voiced/internal/intent"
+	"voiced/internal/site"
+)
+
+// clause is one command as it is being read.
+type clause struct {
+	intent.Command
+	mentions []mention
+	corrects bool
+	negative bool
+}
+
+// reading builds a meaning from a match's captures.
+type reading struct {
+	site     *site.Site
+	clause   clause
+	mention  mention
+	quantity quantity
+
+	commands     []intent.Command
+	fragment     *intent.Command
+	outcome      intent.Outcome
+	amends       bool
+	acknowledges bool
+	objection    *objection
+}
+
+func (g *Grammar) read(found match) *reading {
+	r := &reading{site: g.site}
+	for _, c := range found.captures {
+		r.apply(c)
+	}
+	return r
+}
+
+func (r *reading) object(why intent.Why, words string) {
+	if r.objection == nil {
+		r.objection = &objection{why, words}
+	}
+}
+
+func (r *reading) endClause() {
+	c := r.clause
+	r.clause = clause{}
+	if objection := resolve(r.site, c.mentions, &c.Command); objection != nil {
+		r.object(objection.why, objection.words)
+		c.Vehicles = []string{}
+	}
+	if c.Leftward = c.negative; c.Action == intent.Hold {
+		c.Seconds = nil // it lasts until the next command
+	}
+	first := len(r.commands) == 0
+	r.amends = r.amends || c.corrects && first
+	switch {
+	case c.corrects && !first:
+		amended, ok := intent.Amend(r.commands, c.Command)
+		if !ok {
+			r.object(intent.WhyAmbiguous, "")
+			return
+		}
+		r.commands = amended
+	case c.Action == "":
+		r.fragment = &c.Command
+	case first:
+		r.commands = append(r.commands, c.Command)
+	default:
+		r.follow(c)
+	}
+}
+
+// follow adds a later command.
+func (r *reading) follow(c clause) {
+	last := r.commands[len(r.commands)-1]
+	switch {
+	case c.Action == intent.Hold: // an unnamed hold is for everyone, whatever came before
+	case len(c.mentions) == 0:
+		c.Vehicles, c.Kind, c.Everyone = last.Vehicles, last.Kind, last.Everyone
+	case len(last.Vehicles) == 0 && last.Action != intent.Hold:
+		r.object(intent.WhyAmbiguous, "") // in 起飞二号机降落 the name could belong to either
+	}
+	saidTwice := c.Action == last.Action && slices.Equal(c.Vehicles, last.Vehicles) &&
+		(c.Action == intent.Hold || c.Action.IsRecovery() || c.Action == intent.Takeoff && c.HeightM == nil)
+	if !saidTwice {
+		r.commands = append(r.commands, c.Command)
+	}
+}
+
+func (r *reading) meaning() intent.Meaning {
+	m := intent.Meaning{Route: intent.RouteCommand, By: intent.ByGrammar, Outcome: intent.OutcomeAsk, Amends: r.amends}
+	switch {
+	case r.objection != nil:
+		m.Why, m.Words = r.objection.why, r.objection.words
+		if m.Why == intent.WhyUnknownPlace && len(r.commands) == 1 {
+			m.Commands, m.Missing = r.commands, intent.SlotPlace
+		}
+	case r.acknowledges:
+		m.Route, m.Outcome, m.Why = intent.RouteChitchat, intent.OutcomeChat, intent.WhyAcknowledged
+	case r.outcome != "":
+		m.Outcome = r.outcome
+		if r.fragment != nil {
+			m.Named = r.fragment.Vehicles
+		}
+	case len(r.commands) == 0:
+		m.Why, m.Fragment = intent.WhyIncomplete, r.fragment
+	default:
+		m.Outcome, m.Commands = intent.OutcomeCommand, r.commands
+		if i := slices.IndexFunc(r.commands, func(c intent.Command) bool { return c.Missing() != "" }); i >= 0 {
+			m.Outcome, m.Why, m.Missing = intent.OutcomeAsk, intent.WhyIncomplete, r.commands[i].Missing()
+		}
+	}
+	return m
+}

@@ -1,0 +1,126 @@
+package grammar
+
+import (
+	"fmt"
+	"slices"
+
+	"voiced/internal/intent"
+	"voiced/internal/site"
+)
+
+// valueField is where @set puts a quantity.
+func valueField(c *intent.Command, name string) **float64 {
+	return map[string]**float64{
+		"distance_m": &c.DistanceM, "height_m": &c.HeightM, "speed_mps": &c.SpeedMPS, "degrees": &c.Degrees,
+		"radius_m": &c.RadiusM, "seconds": &c.Seconds, "lat": &c.Lat, "lon": &c.Lon,
+	}[name]
+}
+
+// checkTag refuses a tag that reading.apply would not understand.
+func checkTag(name, value string) error {
+	var ok bool
+	switch name {
+	case "do":
+		ok = slices.Contains(intent.Actions(), intent.Action(value))
+	case "set":
+		ok = valueField(&intent.Command{}, value) != nil
+	case "direction":
+		direction := intent.Direction(value)
+		_, _, horizontal := direction.Bearing()
+		ok = horizontal || direction == intent.Up || direction == intent.Down
+	case "kind":
+		ok = value == string(site.Drone) || value == string(site.Dog)
+	case "times", "plus":
+		_, ok = parseFactor(value)
+	case "outcome":
+		ok = slices.Contains([]intent.Outcome{intent.OutcomeConfirm, intent.OutcomeCancel, intent.OutcomeRepeat}, intent.Outcome(value))
+	case "end", "vehicle", "everyone", "except", "forget_vehicles", "there", "correct", "negative", "acknowledge":
+		ok = value == ""
+	default:
+		return fmt.Errorf("there is no tag @%s", name)
+	}
+	if !ok {
+		return fmt.Errorf("@%s cannot be %q", name, value)
+	}
+	return nil
+}
+
+// apply takes in one capture.
+func (r *reading) apply(c capture) {
+	clause := &r.clause
+	switch c.name {
+	case "do":
+		clause.Action = intent.Action(c.value)
+	case "direction":
+		clause.Direction = intent.Direction(c.value)
+	case "place":
+		if clause.Place != "" && clause.Place != c.value {
+			r.object(intent.WhyAmbiguous, "")
+		}
+		clause.Place = c.value
+	case "unknown_place":
+		r.object(intent.WhyUnknownPlace, c.value)
+	case "there":
+		clause.There = true
+	case "correct":
+		clause.corrects = true
+	case "end":
+		r.endClause()
+	case "outcome":
+		r.outcome = intent.Outcome(c.value)
+	case "acknowledge":
+		r.acknowledges = true
+	default:
+		r.applyToVehicles(c)
+		r.applyToQuantity(c)
+	}
+}
+
+func (r *reading) applyToVehicles(c capture) {
+	switch c.name {
+	case "vehicle_number":
+		r.mention.numbers = append(r.mention.numbers, c.value)
+	case "alias":
+		r.mention.alias = c.value
+	case "kind":
+		r.mention.kind = site.Kind(c.value)
+	case "everyone":
+		r.mention.everyone = true
+	case "except":
+		for i := range r.clause.mentions {
+			r.clause.mentions[i].excepted = true
+		}
+	case "vehicle":
+		r.clause.mentions, r.mention = append(r.clause.mentions, r.mention), mention{}
+	case "forget_vehicles":
+		r.clause.mentions = nil
+	}
+}
+
+func (r *reading) applyToQuantity(c capture) {
+	factor, _ := parseFactor(c.value)
+	switch q := &r.quantity; c.name {
+	case "number":
+		q.add(c.value)
+	case "times":
+		q.part, q.hasUnit = q.part*factor, true
+	case "plus":
+		q.part += factor
+	case "negative":
+		r.clause.negative = true
+	case "set":
+		field, value := valueField(&r.clause.Command, c.value), q.total()
+		if r.clause.negative {
+			value, r.clause.negative = -value, false
+		}
+		switch {
+		case q.doubtful || c.value == "height_m" && q.isFlightLevel():
+			r.object(intent.WhyDoubtfulNumber, q.spoken)
+		case *field != nil && **field != value:
+			r.object(intent.WhyAmbiguous, "")
+		default:
+			*field = &value
+		}
+		*q = quantity{}
+	}
+}

@@ -1,0 +1,99 @@
+package listen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"voiced/audio"
+	"voiced/internal/testenv"
+	"voiced/vad"
+)
+
+const loud, faint = 1, 0.1
+
+// levelDetector takes a loud frame for speech, so that a script decides exactly what is detected.
+type levelDetector struct {
+	fed, lastSpeech int
+	inSpeech        bool
+}
+
+func (d *levelDetector) Feed(frame []float32) (vad.Event, error) {
+	if d.fed += len(frame); frame[0] == loud {
+		if d.lastSpeech = d.fed; !d.inSpeech {
+			d.inSpeech = true
+			return vad.Event{Edge: vad.SpeechStart, Sample: d.fed - len(frame)}, nil
+		}
+	} else if d.inSpeech && d.Silence() >= Pause {
+		d.inSpeech = false
+		return vad.Event{Edge: vad.SpeechEnd, Sample: d.lastSpeech}, nil
+	}
+	return vad.Event{}, nil
+}
+
+func (d *levelDetector) Silence() time.Duration { return audio.Duration(d.fed - d.lastSpeech) }
+
+func (d *levelDetector) Reset() error {
+	*d = levelDetector{}
+	return nil
+}
+
+type notes []string
+
+func (n *notes) Begin(bool)       {}
+func (n *notes) HoldGesture()     { *n = append(*n, "gesture") }
+func (n *notes) Paused(Utterance) { *n = append(*n, "pause") }
+
+func (n *notes) End(u Utterance) {
+	sounding := len(slices.DeleteFunc(slices.Clone(u.Samples), func(s float32) bool { return s == 0 })) / vad.FrameSamples
+	how := map[bool]string{true: "key", false: "open"}[u.Keyed]
+	*n = append(*n, fmt.Sprint(how, sounding, map[bool]string{true: "tap"}[u.Tap], [...]string{"", "long", "gap", "overheard"}[u.Fault]))
+}
+
+// In a script, # is a frame of speech, ~ a faint one, . silence, [ and ] the key, ! lost audio and ? a dead microphone.
+func TestSegmenter(t *testing.T) {
+	quiet := strings.Repeat(".", 30)
+	for name, c := range map[string]struct {
+		open         bool
+		script, want string
+	}{
+		"speech without the key":      {false, "#####" + quiet, ""},
+		"a start before the key":      {false, "..~~###[#####]" + quiet, "key10"},
+		"an ending after the key":     {false, "[##########]####~~" + quiet, "key16"},
+		"a pause with the key down":   {false, "[###" + quiet + "###]" + quiet, "pause key6"},
+		"a key that slips":            {false, "[##########].[#####]" + quiet, "key15"},
+		"silence under the key":       {false, "[" + quiet + "]" + quiet, "key0"},
+		"one tap":                     {false, "[..]" + quiet, "key0tap"},
+		"three taps":                  {false, "[..]....[..]....[..]" + quiet, "key0tap key0tap gesture key0tap"},
+		"three slow taps":             {false, strings.Repeat("[..]"+quiet, 3), "key0tap key0tap key0tap"},
+		"lost audio":                  {false, "[#####!#####]" + quiet, "key10gap"},
+		"a microphone that dies":      {false, "[#####?]?", "key5gap"},
+		"a stuck key":                 {false, "[#" + strings.Repeat(".", 640) + "###" + quiet + "]###" + quiet, "pause key1long pause open3overheard"},
+		"a soft onset":                {true, quiet + "~~~~~~~~#####" + quiet, "pause open13"},
+		"a breath within a sentence":  {true, "#####..........#####" + quiet, "pause pause open10"},
+		"two sentences":               {true, "#####" + quiet + "###" + quiet, "pause open5 pause open3"},
+		"endless speech":              {true, strings.Repeat("#", 700), "open625long"},
+		"a late key claims the start": {true, strings.Repeat("#", 20) + "[#####]" + quiet, "key25"},
+	} {
+		var got notes
+		s, now := NewSegmenter(&levelDetector{}, &got, c.open), time.Unix(1e9, 0)
+		for _, symbol := range c.script {
+			switch symbol {
+			case '[', ']':
+				testenv.Check(t, s.Key(symbol == '[', now))
+			case '!':
+				s.Gap()
+			case '?':
+				s.Starved(now)
+			default:
+				now = now.Add(audio.Duration(vad.FrameSamples))
+				testenv.Check(t, s.Frame(slices.Repeat([]float32{map[rune]float32{'#': loud, '~': faint}[symbol]}, vad.FrameSamples), now))
+			}
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,6 @@
+package router
+
+import _ "embed"
+
+//go:embed examples.yaml
+var examplesFile []byte

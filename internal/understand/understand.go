@@ -1,0 +1,85 @@
+// Package understand turns text or speech into a meaning, trying the cheapest tier first. It keeps no context.
+package understand
+
+import (
+	"context"
+	"math"
+	"strings"
+	"time"
+
+	"voiced/internal/grammar"
+	"voiced/internal/intent"
+	"voiced/internal/router"
+	"voiced/internal/site"
+)
+
+// Understander reads the language of one site. It may be used concurrently.
+type Understander struct {
+	Site    *site.Site
+	engines *Engines
+	grammar *grammar.Grammar
+	hint    string
+}
+
+// New returns an understander that uses whichever engines are loaded.
+func New(s *site.Site, engines *Engines) (*Understander, error) {
+	g, err := grammar.New(s)
+	if err != nil {
+		return nil, err
+	}
+	return &Understander{s, engines, g, hintFor(s)}, nil
+}
+
+// stopwatch times the stages of one utterance.
+type stopwatch struct {
+	began, lap time.Time
+	millis     map[string]float64
+}
+
+func startStopwatch() *stopwatch {
+	now := time.Now()
+	return &stopwatch{now, now, map[string]float64{}}
+}
+
+func (w *stopwatch) finished(stage string) {
+	now := time.Now()
+	millis := func(since time.Time) float64 { return math.Round(now.Sub(since).Seconds()*1e6) / 1e3 }
+	w.millis[stage], w.millis["total"], w.lap = millis(w.lap), millis(w.began), now
+}
+
+// Text understands typed text.
+func (u *Understander) Text(ctx context.Context, text string) (intent.Meaning, error) {
+	return u.read(ctx, text, u.grammar.Parse, startStopwatch())
+}
+
+func (u *Understander) read(ctx context.Context, text string, parse func(string) intent.Meaning, watch *stopwatch) (m intent.Meaning, err error) {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	m = parse(text)
+	watch.finished("grammar")
+	if m.By == intent.ByNone && u.engines.router != nil && (m.Why == intent.WhyUnmatched || m.Why == intent.WhyQuestion) {
+		m, err = route(ctx, u.engines.router, u.grammar.Generalise(text), m)
+		watch.finished("embedding")
+	}
+	if m.Text, m.Millis = text, watch.millis; m.Why == intent.WhyTooLong {
+		m.Text = string([]rune(text)[:grammar.MaxChars]) + "…"
+	}
+	return m, err
+}
+
+// route places what the grammar did not take. Something that is only like a command is asked for again.
+func route(ctx context.Context, r *router.Router, text string, m intent.Meaning) (intent.Meaning, error) {
+	route, confidence, err := r.Route(ctx, text)
+	if err != nil || route == intent.RouteNone || route == intent.RouteCommand && m.Why == intent.WhyQuestion {
+		return m, err
+	}
+	m.Route, m.By, m.Confidence = route, intent.ByEmbedding, confidence
+	switch route {
+	case intent.RouteCommand:
+		m.Outcome = intent.OutcomeAsk
+	case intent.RouteChitchat:
+		m.Outcome, m.Why = intent.OutcomeChat, ""
+	default:
+		m.Outcome, m.Why = intent.OutcomeQuery, ""
+	}
+	return m, nil
+}
