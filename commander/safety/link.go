@@ -1,0 +1,7 @@
+package safety
+
+import "voiced/internal/plan"
+
+func link(s subject) []plan.Finding {
+	return when(!s.status.LinkUp, plan.Finding{Code: plan.LinkDown})
+}

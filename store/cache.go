@@ -1,0 +1,52 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+const cacheBucket = "cache"
+
+// Cache holds what can be made again, such as synthesised phrases. Deleting its file loses nothing.
+type Cache struct {
+	db   *bolt.DB
+	path string
+}
+
+// OpenCache opens cache.db in dir. A damaged one is renamed to cache.db.damaged and begun afresh.
+func OpenCache(dir string) (*Cache, error) {
+	path, layout := filepath.Join(dir, "cache.db"), layout{1, []string{cacheBucket}}
+	db, err := layout.open(path, false)
+	if errors.Is(err, ErrDamaged) && os.Rename(path, path+".damaged") == nil {
+		db, err = layout.open(path, false)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Cache{db, path}, nil
+}
+
+// Get returns a value, or nil if there is none or it cannot be read.
+func (c *Cache) Get(key string) (value []byte) {
+	_ = guarded(c.path, func() error {
+		return c.db.View(func(tx *bolt.Tx) error {
+			value = bytes.Clone(tx.Bucket([]byte(cacheBucket)).Get([]byte(key)))
+			return nil
+		})
+	})
+	return value
+}
+
+// Put stores a value.
+func (c *Cache) Put(key string, value []byte) error {
+	return guarded(c.path, func() error {
+		return c.db.Update(func(tx *bolt.Tx) error { return tx.Bucket([]byte(cacheBucket)).Put([]byte(key), value) })
+	})
+}
+
+// Close releases the file.
+func (c *Cache) Close() error { return c.db.Close() }
