@@ -1,0 +1,104 @@
+package link
+
+import (
+	"context"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os/exec"
+	"sync"
+	"testing"
+	"time"
+
+	"voiced/internal/fleet"
+	"voiced/internal/testenv"
+)
+
+func connect(t *testing.T, b Broker, log *slog.Logger) (*MQTT, <-chan string) {
+	m, received := NewMQTT(b, log), make(chan string, 100)
+	m.Subscribe("t", func(_ string, payload []byte) { received <- string(payload) })
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { m.Run(ctx) })
+	t.Cleanup(func() { cancel(); running.Wait() })
+	return m, received
+}
+
+func wantNext(t *testing.T, m *MQTT, received <-chan string, payload string) {
+	t.Helper()
+	testenv.Eventually(t, "a connection", m.Connected)
+	testenv.Check(t, m.Publish("t", []byte(payload)))
+	if testenv.Eventually(t, "a message", func() bool { return len(received) > 0 }); <-received != payload {
+		t.Errorf("something came before %q", payload)
+	}
+}
+
+func TestReconnectsAndDeliversNothingLateOrRetained(t *testing.T) {
+	broker := testenv.NewMosquitto(t, "")
+	broker.Stop()
+	m, received := connect(t, testenv.Must(ParseBroker("tcp://"+broker.Address))(t), testenv.Log(t))
+	for round := range 2 {
+		testenv.Eventually(t, "the loss to show", func() bool { return !m.Connected() })
+		if err := m.Publish("t", []byte("late")); !errors.Is(err, fleet.ErrLinkDown) {
+			t.Errorf("got %v", err)
+		}
+		broker.Start()
+		wantNext(t, m, received, fmt.Sprint("round ", round))
+		broker.Stop()
+	}
+	broker.Start()
+	testenv.Eventually(t, "a connection", m.Connected)
+	m.current.Load().client.Publish("t", 1, true, "retained").Wait()
+	other, fresh := connect(t, m.broker.withoutID(), testenv.Log(t))
+	wantNext(t, other, fresh, "live")
+}
+
+func (b Broker) withoutID() Broker {
+	b.ClientID = ""
+	return b
+}
+
+func TestASilentConnectionIsDroppedAndALiveOneKept(t *testing.T) {
+	m, received := connect(t, testenv.Must(ParseBroker("tcp://"+testenv.NewMosquitto(t, "").Address))(t), testenv.Log(t))
+	wantNext(t, m, received, "a")
+	first := m.current.Load()
+	m.lastHeard.Store(new(time.Now().Add(time.Minute)))
+	if m.DropIfSilent(); len(first.lost) > 0 || !m.Connected() {
+		t.Error("a live connection was dropped")
+	}
+	m.lastHeard.Store(new(time.Now().Add(-time.Minute)))
+	m.DropIfSilent()
+	testenv.Eventually(t, "a new connection", func() bool { return m.current.Load() != first && m.Connected() })
+}
+
+func TestTLSAndPasswords(t *testing.T) {
+	dir, key := t.TempDir(), testenv.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
+	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
+	certificate := testenv.Must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))(t)
+	save := func(kind string, der []byte) string {
+		return testenv.WriteFile(t, dir, kind[:3], string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})))
+	}
+	passwords := testenv.WriteFile(t, dir, "passwords", "box:right\n")
+	testenv.Check(t, exec.Command(testenv.Program(t, "mosquitto_passwd"), "-U", passwords).Run())
+	broker := testenv.NewMosquitto(t, fmt.Sprintf("certfile %s\nkeyfile %s\npassword_file %s",
+		save("CERTIFICATE", certificate), save("PRIVATE KEY", testenv.Must(x509.MarshalPKCS8PrivateKey(key))(t)), passwords))
+	settings := func(password string, trusted bool) Broker {
+		b := testenv.Must(ParseBroker("tls://box:" + password + "@" + broker.Address))(t)
+		if b.TLS.RootCAs = x509.NewCertPool(); trusted {
+			b.TLS.RootCAs.AddCert(testenv.Must(x509.ParseCertificate(certificate))(t))
+		}
+		return b
+	}
+	m, received := connect(t, settings("right", true), testenv.Log(t))
+	wantNext(t, m, received, "secure")
+	_, err := NewMQTT(settings("wrong", true), testenv.Log(t)).serve(t.Context())
+	testenv.WantError(t, err, "not Authorized")
+	_, err = NewMQTT(settings("right", false), testenv.Log(t)).serve(t.Context())
+	testenv.WantError(t, err, "certificate")
+}
