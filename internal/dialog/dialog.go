@@ -1,0 +1,139 @@
+// Package dialog sequences a turn: it takes an utterance to the part of voiced that decides about it,
+// and that part's answer to the operator.
+package dialog
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"voiced/aggregator"
+	"voiced/commander"
+	"voiced/internal/conversation"
+	"voiced/internal/event"
+	"voiced/internal/intent"
+	"voiced/internal/phrase"
+	"voiced/internal/plan"
+	"voiced/internal/speak"
+	"voiced/internal/understand"
+)
+
+// Speaker is the part of speak.Speaker that is used here.
+type Speaker interface {
+	Say(speak.Speech)
+	Pause() (resume func())
+	Audible(from, to time.Time) string
+}
+
+// Options are all required but Speaker, which is nil when replies are only printed.
+type Options struct {
+	Understander *understand.Understander
+	Commander    *commander.Commander
+	News         *News
+	Speaker      Speaker
+	Bus          *event.Bus
+	// Capacity is the aggregator's.
+	Capacity int
+	Log      *slog.Logger
+}
+
+// Dialog is the one conversation that the microphone and typed text share. It may be used concurrently.
+type Dialog struct {
+	commander    *commander.Commander
+	news         *News
+	speaker      Speaker
+	bus          *event.Bus
+	log          *slog.Logger
+	understander atomic.Pointer[understand.Understander]
+	// rearm tells Run that the aggregator's deadline may have changed.
+	rearm chan struct{}
+
+	// mu is held for the length of a turn. A hold is sent before it is taken.
+	mu           sync.Mutex
+	conversation conversation.Conversation
+	aggregator   *aggregator.Aggregator[operation]
+	heldAt       time.Time
+	lastSaid     phrase.Line
+	readBacks    []string
+}
+
+// Reply is what came of an utterance.
+type Reply struct {
+	intent.Meaning
+	Reply string `json:"reply"`
+	// Proposal is the id of the one that waits.
+	Proposal string         `json:"proposal,omitempty"`
+	Refusals []plan.Finding `json:"refusals,omitempty"`
+	Warnings []plan.Finding `json:"warnings,omitempty"`
+}
+
+// New returns a dialog. Run makes it give news and flush batches.
+func New(options Options) (*Dialog, error) {
+	d := &Dialog{
+		commander: options.Commander, news: options.News, speaker: options.Speaker, bus: options.Bus, log: options.Log,
+		rearm: make(chan struct{}, 1), aggregator: aggregator.New[operation](),
+	}
+	d.understander.Store(options.Understander)
+	_, err := d.aggregator.SetCapacity(options.Capacity, time.Now())
+	return d, err
+}
+
+func (d *Dialog) wording() phrase.Wording { return phrase.Wording{Site: d.understander.Load().Site} }
+
+// Type takes text as one whole turn. The caller must show the reply to the operator.
+func (d *Dialog) Type(ctx context.Context, text string) (Reply, error) {
+	t := &turn{began: time.Now(), printed: true, deliberate: true, understander: d.understander.Load()}
+	var err error
+	if t.meaning, err = t.understander.Text(ctx, text); err != nil {
+		d.log.Warn("cannot route a sentence", "error", err)
+	}
+	d.holdIfAsked(t)
+	return d.take(t), ctx.Err()
+}
+
+// Play takes a recording as one press of the talk key. The caller must show the reply to the operator.
+func (d *Dialog) Play(ctx context.Context, recording []float32) (Reply, error) {
+	t := &turn{began: time.Now(), printed: true, deliberate: true, spoken: true, understander: d.understander.Load()}
+	var err error
+	if t.meaning, err = t.understander.Recording(ctx, recording); err != nil {
+		return Reply{}, err
+	}
+	d.holdIfAsked(t)
+	return d.take(t), nil
+}
+
+// Reload moves the whole conversation to a new site, or keeps the old one and returns why.
+func (d *Dialog) Reload(understander *understand.Understander) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if err := d.commander.Reload(understander.Site); err != nil {
+		return err
+	}
+	d.understander.Store(understander)
+	d.aggregator.Discard(commandKind)
+	d.conversation = conversation.Conversation{}
+	return nil
+}
+
+// Run gives news and flushes batches until ctx ends.
+func (d *Dialog) Run(ctx context.Context) {
+	for {
+		var due <-chan time.Time
+		d.mu.Lock()
+		if deadline, set := d.aggregator.Deadline(); set {
+			due = time.After(time.Until(deadline))
+		}
+		d.mu.Unlock()
+		select {
+		case <-ctx.Done():
+			return
+		case <-d.rearm:
+		case item := <-d.news.items:
+			d.announce(item)
+		case <-due:
+			d.flushDue()
+		}
+	}
+}

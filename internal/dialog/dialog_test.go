@@ -1,0 +1,169 @@
+package dialog
+
+import (
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"voiced/commander"
+	"voiced/internal/event"
+	"voiced/internal/fleet"
+	"voiced/internal/speak"
+	"voiced/internal/testenv"
+	"voiced/internal/understand"
+	"voiced/store"
+)
+
+// room stands for the link and the loudspeaker. Its drones hover, and never answer.
+type room struct {
+	mu     sync.Mutex
+	sent   []string
+	said   string
+	unread []speak.Speech
+}
+
+func (r *room) Up(string) bool                      { return true }
+func (r *room) Abandon(string)                      {}
+func (r *room) Pause() func()                       { return func() {} }
+func (r *room) Audible(time.Time, time.Time) string { return "" }
+
+func (r *room) Send(o fleet.Order) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if order := fmt.Sprint(o.Vehicle, " ", o.Action); o.HeightM != nil {
+		r.sent = append(r.sent, fmt.Sprint(order, " ", *o.HeightM))
+	} else if len(r.sent) == 0 || r.sent[len(r.sent)-1] != order {
+		r.sent = append(r.sent, order)
+	}
+	return nil
+}
+
+func (r *room) Say(s speak.Speech) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.said, r.unread = r.said+s.Line.String(), append(r.unread, s)
+}
+
+// play has the loudspeaker finish all that it was given.
+func (r *room) play() {
+	r.mu.Lock()
+	unread := r.unread
+	r.unread = nil
+	r.mu.Unlock()
+	for _, s := range unread {
+		if s.Heard != nil && s.Wanted() {
+			s.Heard()
+			s.Ended()
+		}
+	}
+}
+
+// converse runs a script. A step is typed text; key:TEXT or open:TEXT for the microphone, with ~WORDS after it
+// if the box was saying WORDS meanwhile; "play"; or a time to wait.
+func converse(t *testing.T, script string) (sent, said string) {
+	s, log, r := testenv.Site(t), slog.New(slog.DiscardHandler), &room{}
+	understander := testenv.Must(understand.New(s, understand.NewEngines()))(t)
+	synctest.Test(t, func(t *testing.T) {
+		journal, news := testenv.Must(store.OpenJournal(t.TempDir()))(t), NewNews(log)
+		c := testenv.Must(commander.New(commander.Options{Site: s, Enabled: true, ConfirmTimeout: 30 * time.Second, Journal: journal, Link: r, Report: news.Report, Log: log}))(t)
+		defer func() {
+			c.Close()
+			testenv.Check(t, journal.Close())
+		}()
+		d := testenv.Must(New(Options{Understander: understander, Commander: c, News: news, Speaker: r, Bus: event.NewBus(log), Capacity: 10, Log: log}))(t)
+		go d.Run(t.Context())
+		wait := func(length time.Duration) {
+			for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(min(time.Second, time.Until(end))) {
+				for i, v := range s.Vehicles {
+					pad := s.Places[0].Moved(160, 40*float64(i))
+					state := map[bool]fleet.State{true: fleet.Hover, false: fleet.Ground}[i < 2]
+					c.Telemetry(v.ID, fleet.Telemetry{Pose: fleet.Pose{Point: pad, HeightM: 50}, State: state, HeadingDeg: new(0.0), BatteryPct: new(100.0), Home: &pad})
+				}
+			}
+			synctest.Wait()
+		}
+		for step := range strings.FieldsSeq(script) {
+			wait(time.Millisecond)
+			how, text, spoken := strings.Cut(step, ":")
+			switch length, err := time.ParseDuration(step); {
+			case err == nil:
+				wait(length)
+			case step == "play":
+				r.play()
+			case spoken:
+				text, overBox, _ := strings.Cut(text, "~")
+				turn := &turn{
+					meaning: testenv.Must(understander.Text(t.Context(), text))(t), understander: understander,
+					began: time.Now(), speechEnded: time.Now(), spoken: true, deliberate: how == "key", overBox: overBox,
+				}
+				d.holdIfAsked(turn)
+				d.take(turn)
+			default:
+				testenv.Must(d.Type(t.Context(), step))(t)
+			}
+		}
+		wait(time.Millisecond)
+	})
+	return strings.Join(r.sent, ", "), r.said
+}
+
+func TestConversations(t *testing.T) {
+	for _, c := range []struct{ script, sent, says string }{
+		{"一号机去北门 确认", "uav-1 goto 50", "已发给一号机"},
+		{"一号机去北门 收到 好 嗯 确认吗 一号机在哪 确认", "uav-1 goto 50", "还没有执行"},
+		{"一号机去北门 不确认 确认", "", "已取消"},
+		{"一号机去北门 一号机不要去 确认", "", "上一条指令已取消"},
+		{"一号机去北门 二号机去化肥厂 确认", "", "没有这个地点"},
+		{"一号机去北门 二号机随便飞飞 确认", "", "上一条指令已取消"},
+		{"一号机去北门 二号机去变电站 确认", "", "目标在禁飞区内"},
+		{"一号机去北门 二号机返航 确认", "uav-2 return", "上一条指令已取消"},
+		{"一号机去北门 31s 确认", "", "等待超时"},
+		{"一号机去北门 20s 再说一遍 20s 确认", "uav-1 goto 50", ""},
+		{"一号机去北门 一号机停 确认", "uav-1 hold", "上一条指令已取消"},
+		{"一号机停，二号机返航 确认", "uav-1 hold", "其余指令请重新下达"},
+
+		{"一号机去北门 不对，高度六十 确认", "uav-1 goto 60", "飞往北门，距离三百五十米，高度六十米"},
+		{"一号机去北门 不对，西门 确认", "uav-1 goto 50", "飞往西门"},
+		{"一号机去北门 不对，二号机 确认", "uav-2 goto 50", ""},
+		{"一号机去北门 不对，九十度 确认", "", "意思不明确"},
+		{"返航 二号机 确认", "uav-2 return", "哪一台？"},
+		{"一号机上升 十米 确认", "uav-1 goto 60", "多少米？"},
+		{"一号机左转 九十度 确认", "uav-1 turn", "左转九十度"},
+		{"一号机去化肥厂 北门 确认", "uav-1 goto 50", "去哪里？"},
+		{"一号机上升 21s 十米 确认", "", "要做什么？"},
+		{"二号机去北门 取消 再高十米 确认", "uav-2 goto 60", ""},
+		{"二号机去北门 取消 121s 让它返航 确认", "", "哪一台？"},
+		{"二号机去北门 十七号机起飞 返航 确认", "", "哪一台？"},
+		{"一号机去北门二号机去东门 返航 确认", "", "哪一台？"},
+		{"机器狗去北门 无人机返航 确认", "", "哪一台？"},
+		{"二号机去西门 取消 一号机去那里 确认", "uav-1 goto 50", "一号机，飞往西门"},
+
+		{"key:一号机返航 key:确认", "", "请先听完"},
+		{"key:一号机返航 确认 确认", "uav-1 return", "请先听完"},
+		{"key:一号机返航 play key:确认", "uav-1 return", ""},
+		{"key:一号机返航 play key:确认~确认吗", "", "还没有执行"},
+		{"key:一号机返航 play key:确认~二号机已接受", "uav-1 return", ""},
+		{"key:一号机去北门 play key:一号机飞往北门距离350米高度50米确认 key:确认", "uav-1 goto 50", ""},
+		{"key:三号机起飞 key:不对，高度八十 play key:确认", "uav-3 takeoff 80", ""},
+
+		{"open:一号机返航 1200ms play open:确认一号机", "", "请先听完"},
+		{"open:一号机返航 1300ms play open:确认", "", "请按住通话键"},
+		{"open:一号机返航 2s play open:确认二号机", "", "编号不对"},
+		{"open:一号机返航 2s play open:确认一号机~一号机返航", "", ""},
+		{"open:一号机返航 2s play open:大家注意脚下 open:一号机返航~一号机返航 open:确认一号机", "uav-1 return", ""},
+		{"open:一号机返航 1s open:三号机起飞 1s play open:取消 key:确认", "", "一号机，返航。三号机，起飞"},
+		{"open:一号机返航 2s play open:二号机返航 key:确认", "", "请先听完"},
+		{"open:一号机返航 open:二号机去化肥厂 2s play key:确认", "", "上一条指令已取消"},
+		{"open:一号机返航 open:二号机停 2s play key:确认", "uav-2 hold", "上一条指令已取消"},
+		{"open:一号机停住~一号机已停住", "", ""},
+		{"open:一号机停~一号机已接受", "uav-1 hold", ""},
+	} {
+		if sent, said := converse(t, c.script); sent != c.sent || !strings.Contains(said, c.says) {
+			t.Errorf("%s\nsent %q, want %q\nsaid %s\nwant %s", c.script, sent, c.sent, said, c.says)
+		}
+	}
+}

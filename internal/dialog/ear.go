@@ -1,0 +1,173 @@
+package dialog
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"voiced/internal/intent"
+	"voiced/internal/listen"
+	"voiced/internal/phrase"
+)
+
+// maxPending bounds the utterances being recognised at once. Each has its own goroutine, so that a hold waits for no other.
+const maxPending = 8
+
+// Ear is the listen.Sink that gives the microphone's utterances to a dialog, in order but for holds.
+type Ear struct {
+	dialog  *Dialog
+	ctx     context.Context
+	running sync.WaitGroup
+	pending atomic.Int32
+	// dropped is set when an utterance was lost, so that the next is not taken as if nothing came between.
+	dropped bool
+
+	current *hearing
+	// previous is closed when every earlier utterance has had its turn.
+	previous chan struct{}
+}
+
+// hearing is one utterance, from its beginning.
+type hearing struct {
+	ctx       context.Context
+	endEarly  context.CancelFunc
+	resume    func()
+	looking   sync.Mutex // held while a pause is looked at
+	held      bool
+	heldNamed []string
+}
+
+// NewEar returns an ear that works until ctx ends.
+func (d *Dialog) NewEar(ctx context.Context) *Ear {
+	e := &Ear{dialog: d, ctx: ctx, previous: make(chan struct{})}
+	close(e.previous)
+	return e
+}
+
+// Wait returns when no utterance is being worked on.
+func (e *Ear) Wait() { e.running.Wait() }
+
+// inOrder runs prepare at once, and what it returns after the work of every earlier call.
+func (e *Ear) inOrder(prepare func() (finish func())) {
+	previous, done := e.previous, make(chan struct{})
+	e.previous = done
+	e.running.Go(func() {
+		defer close(done)
+		finish := prepare()
+		<-previous
+		finish()
+	})
+}
+
+// Begin implements listen.Sink. The box keeps quiet from the key's going down until the reply is ready.
+func (e *Ear) Begin(keyed bool) {
+	d := e.dialog
+	if e.current == nil {
+		e.current = &hearing{resume: func() {}}
+		e.current.ctx, e.current.endEarly = context.WithCancel(e.ctx)
+	}
+	if keyed && d.speaker != nil {
+		e.current.resume = d.speaker.Pause()
+	}
+	if e.pending.Load() < maxPending {
+		e.inOrder(func() func() { return d.speechStarted })
+	}
+}
+
+func (d *Dialog) speechStarted() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.aggregator.SpeechStarted()
+	d.deadlineChanged()
+}
+
+// Paused implements listen.Sink. A hold does not wait for the key to come up.
+func (e *Ear) Paused(u listen.Utterance) {
+	if h := e.current; h.looking.TryLock() {
+		e.running.Go(func() {
+			t := e.recognise(h.ctx, u)
+			e.holdOnce(h, t)
+			if h.looking.Unlock(); t.held != nil {
+				e.dialog.take(t)
+			}
+		})
+	}
+}
+
+// End implements listen.Sink.
+func (e *Ear) End(u listen.Utterance) {
+	h := e.current
+	e.current = nil
+	h.endEarly()
+	if e.pending.Load() >= maxPending {
+		e.dialog.log.Warn("recognition has fallen behind; an utterance was lost")
+		e.dropped = true
+		h.resume()
+		return
+	}
+	if e.dropped && u.Fault == listen.NoFault {
+		e.dropped, u.Fault = false, listen.Gap
+	}
+	e.pending.Add(1)
+	e.inOrder(func() func() {
+		t := e.recognise(e.ctx, u)
+		h.looking.Lock()
+		e.holdOnce(h, t)
+		_, holds := t.meaning.Holds()
+		// A tap, a hold already made, and a stuck key's chatter need no reply.
+		silent := t.held == nil && (holds && h.held || u.Tap || u.Fault == listen.Overheard || u.Fault != listen.NoFault && !u.Keyed)
+		h.looking.Unlock()
+		return func() {
+			defer e.pending.Add(-1)
+			defer h.resume()
+			if silent {
+				t = &turn{spoken: true, speechEnded: u.SpeechTo}
+			}
+			if e.ctx.Err() == nil {
+				e.dialog.take(t)
+			}
+		}
+	})
+}
+
+// HoldGesture implements listen.Sink.
+func (e *Ear) HoldGesture() {
+	t := &turn{began: time.Now(), deliberate: true, meaning: intent.Meaning{
+		Route: intent.RouteCommand, By: intent.ByNone, Outcome: intent.OutcomeCommand,
+		Commands: []intent.Command{{Action: intent.Hold, Vehicles: []string{}}},
+	}}
+	e.dialog.holdIfAsked(t)
+	e.running.Go(func() { e.dialog.take(t) })
+}
+
+// holdOnce sends a hold unless an earlier part of the same utterance has already stopped those vehicles.
+func (e *Ear) holdOnce(h *hearing, t *turn) {
+	named, holds := t.meaning.Holds()
+	covered := h.held && (len(h.heldNamed) == 0 || slices.Equal(named, h.heldNamed))
+	if holds && !covered {
+		if e.dialog.holdIfAsked(t); t.held != nil {
+			h.held, h.heldNamed = true, named
+		}
+	}
+}
+
+func (e *Ear) recognise(ctx context.Context, u listen.Utterance) *turn {
+	d := e.dialog
+	t := &turn{began: u.Began, spoken: true, deliberate: u.Keyed, speechEnded: u.SpeechTo, understander: d.understander.Load()}
+	if d.speaker != nil && u.Samples != nil {
+		t.overBox = d.speaker.Audible(u.SpeechFrom, u.SpeechTo)
+	}
+	var err error
+	switch t.meaning, err = t.understander.Speech(ctx, u.Samples); {
+	case err != nil && ctx.Err() == nil:
+		d.log.Error("cannot understand speech", "error", err)
+		t.fault = phrase.Split(phrase.CannotRecognise)
+	case u.Fault == listen.TooLong:
+		t.fault = phrase.Ask(intent.WhyTooLong, "")
+	case u.Fault != listen.NoFault:
+		t.fault = phrase.Split(phrase.AudioBroken)
+	}
+	return t
+}

@@ -1,0 +1,48 @@
+package dialog
+
+import (
+	"slices"
+
+	"voiced/internal/intent"
+	"voiced/internal/pinyin"
+)
+
+const (
+	// echoShare is how much of a transcript must be the box's own words for it to count as their echo.
+	echoShare     = 0.6
+	keptReadBacks = 4
+)
+
+// isEcho reports whether the open microphone has only picked up what the box was saying.
+// The talk key silences the box, so a press is never that.
+func (t *turn) isEcho() bool {
+	if t.deliberate || t.overBox == "" {
+		return false
+	}
+	if _, holds := t.meaning.Holds(); holds && !soundsIn("停", t.overBox) {
+		return false // the operator cut in, perhaps with the very name that the box had just said
+	}
+	return pinyin.Resemblance(t.meaning.Text, t.overBox) >= echoShare
+}
+
+// mayBeBoxConfirming reports whether a 确认 could have come from the box, even in part.
+func (t *turn) mayBeBoxConfirming() bool {
+	return !t.deliberate && t.overBox != "" || soundsIn("确", t.overBox)
+}
+
+func soundsIn(word, text string) bool { return pinyin.Resemblance(word, text) == 1 }
+
+func (d *Dialog) rememberReadBack(text string) {
+	d.readBacks = append(d.readBacks[max(0, len(d.readBacks)-keptReadBacks+1):], text)
+}
+
+// repeatsReadBack reports whether speech is a recent read-back coming round again, as it does through a radio relay.
+// An operator's own command, correction or refusal is never taken for one.
+func (d *Dialog) repeatsReadBack(m intent.Meaning) bool {
+	if m.Why != intent.WhyUnmatched && m.Why != intent.WhyQuestion && m.Why != intent.WhyUnknownPlace {
+		return false
+	}
+	return slices.ContainsFunc(d.readBacks, func(text string) bool {
+		return pinyin.Resemblance(m.Text, text) >= echoShare && pinyin.Resemblance(text, m.Text) >= 0.5
+	})
+}

@@ -1,0 +1,190 @@
+package dialog
+
+import (
+	"slices"
+	"time"
+
+	"voiced/commander"
+	"voiced/internal/intent"
+	"voiced/internal/phrase"
+	"voiced/internal/plan"
+	"voiced/internal/understand"
+)
+
+// turn is one utterance, and the reply as it grows.
+type turn struct {
+	meaning      intent.Meaning
+	understander *understand.Understander
+	began        time.Time
+	spoken       bool
+	// deliberate is false at the open microphone, where speech may not be meant for voiced and does not end a batch.
+	deliberate bool
+	// printed is set when the reply goes back to whoever asked, which delivers it.
+	printed bool
+	// speechEnded is when the sound stopped, for the microphone.
+	speechEnded time.Time
+	// overBox is what the box was saying meanwhile.
+	overBox string
+	// fault is what to say instead of acting on audio that cannot be trusted.
+	fault phrase.Line
+	held  *commander.Result
+
+	line               phrase.Line
+	optional           bool
+	readBack           *plan.Proposal
+	refusals, warnings []plan.Finding
+}
+
+func (t *turn) say(text string) { t.line = append(t.line, phrase.Split(text)...) }
+
+// chat says something that the voice-reply handler may shorten or leave unsaid.
+func (t *turn) chat(text string) {
+	t.optional = len(t.line) == 0
+	t.say(text)
+}
+
+// holdIfAsked runs before the turn waits for anything.
+func (d *Dialog) holdIfAsked(t *turn) {
+	if vehicles, holds := t.meaning.Holds(); holds && !t.isEcho() {
+		t.held = new(d.commander.Hold(vehicles, t.meaning.Text))
+	}
+}
+
+func (d *Dialog) take(t *turn) Reply {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	now := time.Now()
+	switch {
+	case t.held != nil:
+		d.afterHold(t, now)
+	case t.isEcho() || t.spoken && d.repeatsReadBack(t.meaning):
+		t.meaning.Route, t.meaning.By, t.meaning.Outcome, t.meaning.Commands = intent.RouteNone, intent.ByNone, intent.OutcomeNone, nil
+	case t.fault != nil:
+		d.abandon(t, now)
+		t.line = append(t.line, t.fault...)
+	default:
+		d.dispatch(t, now)
+	}
+	if !t.speechEnded.IsZero() {
+		d.aggregator.SpeechEnded(t.speechEnded)
+	}
+	if t.deliberate {
+		d.execute(t, d.aggregator.Flush(now))
+	}
+	d.deadlineChanged()
+	return d.reply(t)
+}
+
+func (d *Dialog) dispatch(t *turn, now time.Time) {
+	switch m := t.meaning; {
+	case m.Outcome == intent.OutcomeConfirm:
+		d.confirm(t, now)
+	case m.Outcome == intent.OutcomeCancel:
+		d.cancel(t, now)
+	case m.Outcome == intent.OutcomeRepeat:
+		d.repeat(t)
+	case m.Outcome == intent.OutcomeQuery:
+		d.enqueueQuestion(t, now)
+	case m.Route == intent.RouteCommand || m.Why == intent.WhyTooLong:
+		d.attempt(t, now)
+	case t.deliberate:
+		d.passOver(t)
+	}
+}
+
+// passOver answers what was neither a command nor a question that voiced knows. A proposal goes on waiting.
+func (d *Dialog) passOver(t *turn) {
+	waiting := d.commander.Waiting() != nil
+	switch m := t.meaning; {
+	case m.Why == intent.WhyNoSpeech:
+		t.say(phrase.NotHeard)
+	case m.Why == intent.WhyQuestion:
+		t.say(phrase.CannotAnswer)
+	case m.Outcome != intent.OutcomeChat:
+		t.say(phrase.NotUnderstood)
+	case waiting:
+	case m.Why == intent.WhyAcknowledged:
+		t.chat(phrase.Understood)
+	default:
+		t.chat(phrase.Listening)
+	}
+	if waiting {
+		t.say(phrase.StillWaiting)
+	}
+}
+
+func (d *Dialog) afterHold(t *turn, now time.Time) {
+	named, _ := t.meaning.Holds()
+	d.heldAt = now
+	d.conversation.DropQuestion(now)
+	d.conversation.Mention(named, "", now)
+	discarded := d.aggregator.Discard(commandKind)
+	t.line, t.warnings = d.wording().Holding(t.held.Sent, len(t.held.Warnings) > 0), t.held.Warnings
+	if t.held.Replaced || len(discarded) > 0 {
+		t.say(phrase.Replaced)
+	}
+	if slices.ContainsFunc(t.meaning.Commands, func(c intent.Command) bool { return c.Action != intent.Hold }) {
+		t.say(phrase.RestIgnored)
+	}
+}
+
+func (d *Dialog) confirm(t *turn, now time.Time) {
+	// A command still in the queue was said later than any proposal, and must replace it first.
+	d.execute(t, d.aggregator.Flush(now))
+	if t.mayBeBoxConfirming() {
+		if t.deliberate && d.commander.Waiting() != nil {
+			t.say(phrase.StillWaiting)
+		}
+		return
+	}
+	by := "text"
+	if t.spoken {
+		by = "voice"
+	}
+	result := d.commander.Confirm(commander.Confirmation{Began: t.began, Named: t.meaning.Named, NeedsName: !t.deliberate, By: by})
+	switch result.Objection {
+	case commander.NothingWaiting:
+		if t.refusals = append(t.refusals, result.Refusals...); len(result.Refusals) > 0 {
+			t.line = append(t.line, d.wording().Lapsed(result.Refusals)...)
+		} else if t.deliberate {
+			t.say(phrase.NothingWaiting)
+		}
+	case commander.NotYetHeard:
+		t.say(phrase.HearItFirst)
+		t.readBack = result.Proposal
+	case commander.WrongVehicle:
+		t.say(phrase.WrongVehicle)
+	case commander.NameNeeded:
+		t.line = append(t.line, d.wording().ConfirmByName(*result.Proposal)...)
+	default:
+		d.tell(t, result)
+	}
+}
+
+func (d *Dialog) cancel(t *turn, now time.Time) {
+	discarded, asked := d.aggregator.Discard(commandKind), d.conversation.DropQuestion(now)
+	if d.commander.Cancel("cancelled") || asked || len(discarded) > 0 {
+		t.say(phrase.Cancelled)
+	} else if t.deliberate {
+		t.say(phrase.NothingWaiting)
+	}
+}
+
+func (d *Dialog) repeat(t *turn) {
+	if t.readBack = d.commander.Waiting(); t.readBack != nil {
+		return
+	}
+	if t.line = d.lastSaid; len(t.line) == 0 {
+		t.say(phrase.NothingToRepeat)
+	}
+}
+
+// tell adds the commander's result to the reply.
+func (d *Dialog) tell(t *turn, result commander.Result) {
+	wording := d.wording()
+	if result.Replaced {
+		t.say(phrase.Replaced)
+	}
+	t.line = slices.Concat(t.line, wording.Refusal(result.Refusals), wording.Sent(result.Sent), wording.Warnings(result.Warnings))
+	t.refusals, t.warnings, t.readBack = append(t.refusals, result.Refusals...), append(t.warnings, result.Warnings...), result.Proposal
+}

@@ -1,0 +1,95 @@
+package phrase
+
+import (
+	"slices"
+
+	"voiced/internal/intent"
+	"voiced/internal/plan"
+)
+
+var causeWords = map[plan.Cause]string{
+	plan.NoReply: "没有应答", plan.Overdue: "超时未完成", plan.LinkLost: "失去联系", plan.Mismatch: "位置或状态与应答不符",
+	plan.Failsafe: "进入失控保护", plan.Pilot: "已由飞手接管", plan.Restart: "系统重启过",
+}
+
+// Report words news from the commander.
+func (w Wording) Report(r plan.Report) Line {
+	say := func(parts ...string) Line { return w.about(r.Vehicles, parts...) }
+	why := Split(r.Reason)
+	if text, ok := causeWords[r.Cause]; ok {
+		why = Line{text}
+	}
+	if why = why[:min(len(why), 3)]; len(why) > 0 && (why[len(why)-1] == Period || why[len(why)-1] == Comma) {
+		why = why[:len(why)-1]
+	}
+	switch r.Kind {
+	case plan.Accepted:
+		return sentence(say("已接受"))
+	case plan.Done:
+		return sentence(say(doneWords(r.Step)...))
+	case plan.Rejected:
+		return sentence(say("拒绝", actionWord(r.Step.Action)), why)
+	case plan.Failed:
+		return sentence(say("未能完成", actionWord(r.Step.Action)), why)
+	case plan.Unknown:
+		return sentence(say(actionWord(r.Step.Action), "结果不明"), why)
+	case plan.NotStopped:
+		return sentence(Line{"注意"}, say("可能没有停住"), why)
+	case plan.SequenceEnded:
+		return slices.Concat(sentence(say("后续步骤已取消"), why), w.reasons("原因是", r.Findings))
+	case plan.Lapsed:
+		return w.Lapsed(r.Findings)
+	case plan.Endangered:
+		if r.Step.Action == intent.Hold {
+			return append(w.Warnings(r.Findings), sentence(say("已被叫住"))...)
+		}
+		return w.Warnings(r.Findings)
+	default:
+		return w.Warnings([]plan.Finding{{Code: plan.Journal}})
+	}
+}
+
+// Lapsed says why the proposal ended by itself.
+func (w Wording) Lapsed(findings []plan.Finding) Line { return w.reasons("指令已作废", findings) }
+
+func doneWords(s plan.Step) Line {
+	switch s.Action {
+	case intent.Goto, intent.Move:
+		if s.Place != "" {
+			return Line{"已到达", s.Place}
+		}
+		return Line{"已到位"}
+	case intent.Takeoff, intent.SetHeight:
+		return join("已到达", Line{"高度"}, metres(s.To.HeightM))
+	case intent.Return:
+		return Line{"已回到起飞点"}
+	case intent.Wait:
+		return Line{"等待结束"}
+	default:
+		return Line{"已" + actionWord(s.Action)}
+	}
+}
+
+// Sent says that commands have gone out.
+func (w Wording) Sent(vehicles []string) Line {
+	if len(vehicles) == 0 {
+		return nil
+	}
+	return sentence(join("已发给", w.vehicles(vehicles)))
+}
+
+// Holding says which vehicles have been told to hold, or cannot be reached.
+func (w Wording) Holding(vehicles []string, linkDown bool) Line {
+	switch {
+	case len(vehicles) == 0:
+		return Split(nothingToHold)
+	case linkDown:
+		return Split(holdUnsent)
+	}
+	return sentence(join("正在叫住", w.vehicles(vehicles)))
+}
+
+// ConfirmByName explains how to confirm through the open microphone.
+func (w Wording) ConfirmByName(p plan.Proposal) Line {
+	return sentence(Line{"请按住通话键"}, Line{"或者带上编号再说一遍"}, w.about([]string{p.Plans[0].Vehicle.ID}, "还在等待"))
+}

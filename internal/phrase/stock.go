@@ -1,0 +1,88 @@
+package phrase
+
+import (
+	"maps"
+	"slices"
+
+	"voiced/internal/fleet"
+	"voiced/internal/geo"
+	"voiced/internal/intent"
+	"voiced/internal/plan"
+	"voiced/internal/site"
+)
+
+// maxStockedNames keeps a large gazetteer from taking hours to synthesise. The rest are made when first said.
+const maxStockedNames = 300
+
+// Stock lists the parts worth synthesising ahead of need, the most needed first.
+// It words one of everything, so that it cannot fall behind the wording.
+func (w Wording) Stock() (parts []string) {
+	ids := w.Site.VehicleIDs(func(site.Vehicle) bool { return true })
+	lines := []Line{
+		w.vehicles(ids[:min(len(ids), maxStockedNames)]), AskToConfirm(), w.stockReadBack(intent.Goto), w.stockReadBack(intent.Return),
+		w.Sent(ids[:1]), w.Holding(ids[:1], false), w.stockReports(intent.Hold), w.stockReports(intent.Goto), stockNumbers(10, 120, 10, "米"),
+	}
+	for _, place := range w.Site.Places[:min(len(w.Site.Places), maxStockedNames)] {
+		lines = append(lines, Line{place.Name})
+	}
+	lines = append(lines, stockNumbers(100, 9900, 100, "米"), stockNumbers(110, 9910, 100, "米"), fixedReplies())
+	for _, action := range intent.Actions() {
+		lines = append(lines, w.stockReadBack(action), w.stockReports(action))
+	}
+	for _, zone := range w.Site.Zones[:min(len(w.Site.Zones), maxStockedNames)] {
+		lines = append(lines, Line{zone.Name})
+	}
+	lines = append(lines, w.stockFindings(), slices.Sorted(maps.Values(directionWords)), slices.Sorted(maps.Values(causeWords)),
+		w.ConfirmByName(plan.Proposal{Plans: []plan.Plan{{Vehicle: w.Site.Vehicles[0]}}}),
+		stockNumbers(0, 119, 1, "米"), stockNumbers(0, 100, 5, ""), stockNumbers(0.1, 9.9, 1.1, ""), stockNumbers(0, 10, 1, ""),
+		Line{"二", "二米"}, stockNumbers(5, 360, 5, "度"), stockNumbers(5, 120, 5, "秒"))
+	seen := map[string]bool{Comma: true, Period: true, "": true}
+	for _, part := range slices.Concat(lines...) {
+		if !seen[part] {
+			seen[part], parts = true, append(parts, part)
+		}
+	}
+	return parts
+}
+
+func stockNumbers(from, to, step float64, unit string) (line Line) {
+	for value := from; value <= to; value += step {
+		line = append(line, amount(value, unit)...)
+	}
+	return line
+}
+
+func stockSteps(action intent.Action) []plan.Step {
+	here := fleet.Pose{Point: geo.Point{Lat: 30, Lon: 100}, HeightM: 30}
+	to := func(heightM float64) fleet.Pose { return fleet.Pose{Point: here.Moved(0, 100), HeightM: heightM} }
+	step := plan.Step{Action: action, From: here, To: to(30), Before: fleet.Ground, Direction: "forward", DistanceM: 10, Degrees: 90, Seconds: 10, SpeedMPS: new(10.0)}
+	higher, lower := step, step
+	higher.To, higher.Degrees, higher.AtHome, higher.Place = to(50), -90, true, Comma
+	lower.To = to(10)
+	return []plan.Step{higher, step, lower}
+}
+
+func (w Wording) stockReadBack(action intent.Action) Line {
+	plans := []plan.Plan{{Vehicle: w.Site.Vehicles[0], Steps: stockSteps(action)}, {Vehicle: w.Site.Vehicles[0], Steps: stockSteps(action)}}
+	plans[0].Vehicle.Kind, plans[1].Vehicle.Kind = site.Drone, site.Dog
+	return w.ReadBack(plan.Proposal{Plans: plans})
+}
+
+func (w Wording) stockReports(action intent.Action) (line Line) {
+	for _, kind := range []plan.Kind{
+		plan.Accepted, plan.Done, plan.NotStopped, plan.Rejected, plan.Failed, plan.Unknown, plan.SequenceEnded, plan.Lapsed, plan.Endangered, plan.Unrecorded,
+	} {
+		for _, step := range stockSteps(action) {
+			line = append(line, w.Report(plan.Report{Kind: kind, Step: step, Findings: []plan.Finding{{Code: plan.Expired}}})...)
+		}
+	}
+	return line
+}
+
+func (w Wording) stockFindings() Line {
+	findings := []plan.Finding{{Code: plan.NoFly, Detail: plan.OnPath}, {Code: plan.Battery, Limit: 200}}
+	for _, code := range []plan.Code{plan.NoFly, plan.KeepIn, plan.Ceiling, plan.Floor, plan.Range, plan.Speed, plan.Battery, plan.Conflict, plan.Unsupported} {
+		findings = append(findings, plan.Finding{Code: code})
+	}
+	return append(w.Refusal(findings), slices.Sorted(maps.Values(fixedFindings))...)
+}
