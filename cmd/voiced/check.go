@@ -1,0 +1,41 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"voiced/internal/site"
+)
+
+func checkCommand() *cobra.Command {
+	command := &cobra.Command{Use: "check", Short: "Validate the configuration and its site, and list every error", Args: cobra.NoArgs}
+	path, asJSON := configFlag(command), jsonFlag(command)
+	command.RunE = func(*cobra.Command, []string) error {
+		_, s, err := loadAll(*path)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return printJSON(os.Stdout, describeSite(s))
+		}
+		_, err = fmt.Printf("%s is valid. Vehicles: %d, places: %d, zones: %d.\n", *path, len(s.Vehicles), len(s.Places), len(s.Zones))
+		return err
+	}
+	return command
+}
+
+func describeSite(s *site.Site) map[string][]map[string]any {
+	description := map[string][]map[string]any{"places": {}, "zones": {}, "vehicles": {}}
+	for _, p := range s.Places {
+		description["places"] = append(description["places"], map[string]any{"name": p.Name, "lat": p.Lat, "lon": p.Lon})
+	}
+	for _, z := range s.Zones {
+		description["zones"] = append(description["zones"], map[string]any{"name": z.Name, "kind": z.Kind})
+	}
+	for _, v := range s.Vehicles {
+		description["vehicles"] = append(description["vehicles"], map[string]any{"id": v.ID})
+	}
+	return description
+}

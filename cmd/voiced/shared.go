@@ -1,0 +1,76 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"voiced/audio"
+	"voiced/internal/asr"
+	"voiced/internal/config"
+	"voiced/internal/site"
+)
+
+func configFlag(command *cobra.Command) *string {
+	return command.Flags().String("config", "voiced.yaml", "the configuration `FILE`")
+}
+
+func jsonFlag(command *cobra.Command) *bool {
+	return command.Flags().Bool("json", false, "print JSON, one object to a line")
+}
+
+// loadAll reports the problems of the configuration and its site together.
+func loadAll(path string) (*config.Config, *site.Site, error) {
+	c, configErr := config.Load(path)
+	if c == nil || c.Site == "" {
+		return nil, nil, configErr
+	}
+	if _, err := os.Stat(c.Site); err != nil {
+		return c, nil, errors.Join(configErr, fmt.Errorf("%s: site: %w", path, err))
+	}
+	s, siteErr := site.Load(c.Site)
+	return c, s, errors.Join(configErr, siteErr)
+}
+
+// daemonDir finds the running daemon's folder even if its configuration has since been spoilt: 停 must still reach it.
+func daemonDir(path string) (string, error) {
+	c, err := config.Load(path)
+	if c == nil {
+		return "", err
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "voiced: warning:", err)
+	}
+	return c.DataDir, nil
+}
+
+func newLogger(level slog.Level) *slog.Logger {
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+func printJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func readRecording(path string) ([]float32, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	recording, err := audio.ReadWAV(file, asr.MaxAudio)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return recording, nil
+}

@@ -1,0 +1,132 @@
+// Package config reads voiced's configuration file. docs/configuration.md describes every key.
+package config
+
+import (
+	"errors"
+	"maps"
+	"net"
+	"net/url"
+	"runtime"
+	"slices"
+	"strconv"
+	"time"
+
+	"voiced/aggregator"
+	"voiced/audio/device"
+	"voiced/internal/listen"
+	"voiced/internal/router"
+	"voiced/internal/strictyaml"
+	"voiced/internal/textfile"
+)
+
+// None is the name that turns off audio input or output.
+const None = "none"
+
+// The listening modes.
+const (
+	PushToTalk = "ptt"
+	OpenMic    = "open"
+)
+
+// Config is the whole configuration, with paths resolved.
+type Config struct {
+	Site                string `yaml:"site"`
+	DataDir             string `yaml:"data_dir"`
+	CacheDir            string `yaml:"cache_dir"`
+	ModelsDir           string `yaml:"models_dir"`
+	RobotCommandEnabled bool   `yaml:"robot_command_enabled"`
+	Threads             int    `yaml:"threads"`
+	Audio               struct {
+		Input  string `yaml:"input"`
+		Output string `yaml:"output"`
+	} `yaml:"audio"`
+	Listen struct {
+		Mode      string `yaml:"mode"`
+		KeyDevice string `yaml:"key_device"`
+		Key       string `yaml:"key"`
+	} `yaml:"listen"`
+	Confirm struct {
+		Timeout time.Duration `yaml:"timeout"`
+	} `yaml:"confirm"`
+	Aggregator struct {
+		Capacity int `yaml:"capacity"`
+	} `yaml:"aggregator"`
+	Router struct {
+		Thresholds router.Thresholds `yaml:"thresholds"`
+	} `yaml:"router"`
+	MQTT     MQTT `yaml:"mqtt"`
+	Handlers struct {
+		VoiceReply struct {
+			Enabled  bool `yaml:"enabled"`
+			Priority int  `yaml:"priority"`
+			MaxChars int  `yaml:"max_chars"`
+		} `yaml:"voice_reply"`
+	} `yaml:"handlers"`
+	Console struct {
+		Listen string `yaml:"listen"`
+	} `yaml:"console"`
+	LLM struct {
+		URL   string `yaml:"url"`
+		Model string `yaml:"model"`
+	} `yaml:"llm"`
+}
+
+// Default is the configuration of an empty file.
+func Default() *Config {
+	c := &Config{Site: "site.yaml", DataDir: "data", RobotCommandEnabled: true, Threads: min(runtime.NumCPU(), 4)}
+	c.Audio.Input, c.Audio.Output = device.Default, device.Default
+	c.Listen.Mode, c.Listen.Key = PushToTalk, listen.AnyKey
+	c.Confirm.Timeout = 30 * time.Second
+	c.Aggregator.Capacity = aggregator.DefaultCapacity
+	c.Router.Thresholds = router.DefaultThresholds()
+	c.MQTT.URL = "tcp://127.0.0.1:1883"
+	reply := &c.Handlers.VoiceReply
+	reply.Enabled, reply.Priority, reply.MaxChars = true, 10, 60
+	c.Console.Listen = "127.0.0.1:8750"
+	return c
+}
+
+// Load reads a file. The error lists every problem, and comes with the configuration if the file could be read at all.
+func Load(path string) (*Config, error) {
+	c := Default()
+	doc, err := strictyaml.Load(path, c)
+	if err != nil {
+		return nil, err
+	}
+	for _, field := range [][2]string{{"site", c.Site}, {"data_dir", c.DataDir}, {"audio.input", c.Audio.Input}, {"audio.output", c.Audio.Output}} {
+		if field[1] == "" {
+			doc.Problem(field[0], "cannot be empty")
+		}
+	}
+	for _, field := range []*string{
+		&c.Site, &c.DataDir, &c.CacheDir, &c.ModelsDir, &c.Listen.KeyDevice, &c.MQTT.PasswordFile, &c.MQTT.CAFile, &c.MQTT.CertFile, &c.MQTT.KeyFile,
+	} {
+		*field = textfile.Beside(path, *field)
+	}
+	c.check(doc)
+	return c, doc.Err()
+}
+
+func (c *Config) check(doc *strictyaml.Document) {
+	strictyaml.Within(doc, "threads", c.Threads, 1, 64)
+	strictyaml.OneOf(doc, "listen.mode", c.Listen.Mode, PushToTalk, OpenMic)
+	strictyaml.Within(doc, "confirm.timeout", c.Confirm.Timeout, 100*time.Millisecond, 10*time.Minute)
+	strictyaml.Within(doc, "aggregator.capacity", c.Aggregator.Capacity, 1, aggregator.MaxCapacity)
+	strictyaml.Within(doc, "handlers.voice_reply.max_chars", c.Handlers.VoiceReply.MaxChars, 2, 1000)
+	if _, err := listen.KeyCode(c.Listen.Key); err != nil {
+		doc.Problem("listen.key", "%v", err)
+	}
+	for _, route := range slices.Sorted(maps.Keys(c.Router.Thresholds)) {
+		key := "router.thresholds." + string(route)
+		strictyaml.OneOf(doc, key, route, slices.Sorted(maps.Keys(router.DefaultThresholds()))...)
+		strictyaml.Within(doc, key, c.Router.Thresholds[route], 0, 1)
+	}
+	c.MQTT.broker(func(key string, err error) { doc.Problem("mqtt."+key, "%v", err) })
+	_, port, err := net.SplitHostPort(c.Console.Listen)
+	if _, portErr := strconv.ParseUint(port, 10, 16); c.Console.Listen != "" && errors.Join(err, portErr) != nil {
+		doc.Problem("console.listen", "%q is not an address such as 127.0.0.1:8750", c.Console.Listen)
+	}
+	if u, err := url.Parse(c.LLM.URL); c.LLM.URL != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+		doc.Problem("llm.url", "expected an http or https address")
+	}
+}

@@ -1,0 +1,62 @@
+package control
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"voiced/audio"
+	"voiced/internal/dialog"
+	"voiced/store"
+)
+
+// Client talks to the daemon that serves a data folder.
+type Client struct{ DataDir string }
+
+// Type gives text to the daemon as one turn.
+func (c Client) Type(ctx context.Context, text string) (reply dialog.Reply, err error) {
+	err = c.call(ctx, http.MethodPost, "/text", []byte(text[:min(len(text), maxTextBytes)]), &reply)
+	return reply, err
+}
+
+// Play gives a recording to the daemon as one press of the talk key.
+func (c Client) Play(ctx context.Context, recording []float32) (reply dialog.Reply, err error) {
+	err = c.call(ctx, http.MethodPost, "/wav", audio.EncodeWAV(recording, audio.Rate), &reply)
+	return reply, err
+}
+
+// Journal returns up to PageSize entries that follow a sequence number.
+func (c Client) Journal(ctx context.Context, after uint64) (entries []store.Entry, err error) {
+	err = c.call(ctx, http.MethodGet, fmt.Sprintf("/journal?after=%d", after), nil, &entries)
+	return entries, err
+}
+
+func (c Client) call(ctx context.Context, method, path string, body []byte, result any) error {
+	request, err := http.NewRequestWithContext(ctx, method, "http://voiced"+path, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	client := http.Client{Timeout: requestLimit, Transport: &http.Transport{
+		DisableKeepAlives: true, // a request is then never sent twice
+		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx, c.DataDir) },
+	}}
+	response, err := client.Do(request)
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return fmt.Errorf("no answer: %w", failure.Err)
+	} else if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		message, _ := io.ReadAll(response.Body)
+		return errors.New(strings.TrimSpace(string(message)))
+	}
+	return json.NewDecoder(response.Body).Decode(result)
+}
