@@ -21,7 +21,8 @@ func Capture(ctx context.Context, name string, frameSamples int, deliver func(fr
 		frames  atomic.Int64
 		retired atomic.Bool // an abandoned device may still call
 	)
-	s, err := openStream(malgo.Capture, name, audio.Rate, frameSamples, func(_, input []byte, _ uint32) {
+	// Waking costs more than the work, so frames come two at a time.
+	s, err := openStream(malgo.Capture, name, audio.Rate, 2*frameSamples, func(_, input []byte, _ uint32) {
 		for ; len(input) >= sampleBytes && !retired.Load(); input = input[sampleBytes:] {
 			sample := math.Float32frombits(binary.NativeEndian.Uint32(input))
 			if math.IsNaN(float64(sample)) {

@@ -33,7 +33,7 @@ func NewPlayer(name string, rateHz int) *Player { return &Player{name: name, rat
 // Open opens the device now, so that the first clip does not wait for it.
 func (p *Player) Open() (err error) {
 	if p.stream == nil {
-		const periodsPerSecond = 50
+		const periodsPerSecond = 25
 		p.feed = &feed{}
 		p.stream, err = openStream(malgo.Playback, p.name, p.rateHz, p.rateHz/periodsPerSecond, p.feed.fill)
 		if err != nil {

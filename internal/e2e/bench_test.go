@@ -123,7 +123,7 @@ func BenchmarkListening(b *testing.B) {
 		b.Run(mode, func(b *testing.B) {
 			box := newSoundBox(b).plugIn(48000, 2).launch(mode, "spk", 1)
 			box.awaitFullCache()
-			fmt.Printf("%-46s %.1f%% of a core\n", "listening, mode "+mode+", six vehicles", box.cpuShare(func() { time.Sleep(20 * time.Second) }))
+			fmt.Printf("%-46s %.1f%% of a core\n", "listening, mode "+mode+", six vehicles at 5 Hz", box.cpuShare(func() { time.Sleep(15 * time.Second) }))
 		})
 	}
 }

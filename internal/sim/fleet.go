@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	tick = 100 * time.Millisecond
+	tick = 200 * time.Millisecond
 	// Pads lie on a slant, so that few routes from one pass over another.
 	padSpacingM, padBearing = 40, 160
 	faultTopic              = "voiced/v1/sim/+/fault"
