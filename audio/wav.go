@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"time"
 )
 
@@ -156,4 +157,18 @@ func EncodeWAV(samples []float32, rateHz int) []byte {
 		out = le.AppendUint16(out, uint16(int16(max(-32768, min(32767, math.Round(float64(sample)*32768))))))
 	}
 	return out
+}
+
+// ReadWAVFile is ReadWAV for a file, whose path is in any error.
+func ReadWAVFile(path string, limit time.Duration) ([]float32, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	samples, err := ReadWAV(file, limit)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return samples, nil
 }

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"voiced/internal/site"
+	"voiced/internal/understand"
 )
 
 func checkCommand() *cobra.Command {
@@ -14,6 +16,10 @@ func checkCommand() *cobra.Command {
 	path, asJSON := configFlag(command), jsonFlag(command)
 	command.RunE = func(*cobra.Command, []string) error {
 		_, s, err := loadAll(*path)
+		if s != nil {
+			_, phrasesErr := newUnderstander(s, understand.NewEngines())
+			err = errors.Join(err, phrasesErr)
+		}
 		switch {
 		case err != nil:
 			return err

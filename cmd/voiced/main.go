@@ -36,7 +36,8 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(runCommand(), demoCommand(), sayCommand(), parseCommand(), hearCommand(), checkCommand(), logCommand(), modelsCommand(), simCommand())
+	root.AddCommand(runCommand(), demoCommand(), sayCommand(), parseCommand(), hearCommand(), checkCommand(), logCommand(), modelsCommand(), simCommand(),
+		evalCommand(), fitCommand())
 	for _, command := range root.Commands() {
 		command.Version = root.Version
 	}

@@ -48,7 +48,7 @@ func modelFolder(configPath string) (models.Folder, error) {
 	return models.Locate(c.ModelsDir)
 }
 
-// overModels makes a command that does something to each model named, or to all.
+// overModels makes a command that does something to each model named, or to all but the extra ones never fetched.
 // An optional model that was not asked for by name and is merely absent does not fail it.
 func overModels(command *cobra.Command, do func(context.Context, models.Folder, models.Model) (string, error)) *cobra.Command {
 	configPath := optionalConfigFlag(command)
@@ -64,7 +64,8 @@ func overModels(command *cobra.Command, do func(context.Context, models.Folder, 
 		}
 		var problems []error
 		for _, m := range models.Catalog() {
-			if len(names) > 0 && !slices.Contains(names, m.Name) || command.Context().Err() != nil {
+			wanted := slices.Contains(names, m.Name) || len(names) == 0 && (!m.Extra || folder.Begun(m))
+			if !wanted || command.Context().Err() != nil {
 				continue
 			}
 			switch state, err := do(command.Context(), folder, m); {
@@ -87,7 +88,7 @@ func pullModel(ctx context.Context, folder models.Folder, m models.Model, from s
 	} else {
 		err = folder.Download(ctx, m, progressBars(m))
 	}
-	if err == nil && m.Name == models.WhisperBase {
+	if err == nil && models.IsWhisper(m.Name) {
 		return whisper.Prepare(folder, m.Name)
 	}
 	return err
@@ -111,7 +112,7 @@ func progressBars(m models.Model) models.Progress {
 
 func verifyModel(_ context.Context, folder models.Folder, m models.Model) (string, error) {
 	err := folder.Verify(m)
-	if err == nil && m.Name == models.WhisperBase {
+	if err == nil && models.IsWhisper(m.Name) {
 		err = whisper.Verify(folder, m.Name)
 	}
 	return "intact", err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"voiced/internal/config"
+	"voiced/internal/grammar"
 	"voiced/internal/handler"
 	"voiced/internal/intent"
 	"voiced/internal/models"
@@ -42,15 +44,17 @@ func configOrDefault(path string) (*config.Config, error) {
 	return config.Load(path)
 }
 
-func (o offlineOptions) open(ctx context.Context, speech bool) (*understand.Understander, *understand.Engines, error) {
+func (o offlineOptions) load() (*config.Config, *site.Site, error) {
 	c, err := configOrDefault(*o.configPath)
 	if err != nil {
 		return nil, nil, err
 	}
-	if *o.sitePath != "" {
-		c.Site = *o.sitePath
-	}
-	s, err := site.Load(c.Site)
+	s, err := site.Load(cmp.Or(*o.sitePath, c.Site))
+	return c, s, err
+}
+
+func (o offlineOptions) open(ctx context.Context, speech bool) (*understand.Understander, *understand.Engines, error) {
+	c, s, err := o.load()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -58,20 +62,35 @@ func (o offlineOptions) open(ctx context.Context, speech bool) (*understand.Unde
 	folder, err := models.Locate(c.ModelsDir)
 	if speech {
 		if err == nil {
-			err = engines.LoadRecogniser(folder, c.Threads)
+			err = engines.LoadRecognisers(folder, c.Threads, c.Recognisers()...)
 		}
 		if err != nil {
 			return nil, nil, err
 		}
 	}
 	if err == nil {
-		err = engines.LoadRouter(ctx, folder, c.Router.Thresholds)
+		err = engines.LoadRouter(ctx, folder, c.Router)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "voiced: no bge router, so only the grammar is used:", err)
 	}
-	understander, err := understand.New(s, engines)
+	understander, err := newUnderstander(s, engines)
 	return understander, engines, err
+}
+
+func explain(m intent.Meaning) string {
+	reason := map[intent.Why]string{
+		intent.WhyNoSpeech: "there are no words", intent.WhyTooLong: fmt.Sprintf("it is longer than %d characters", grammar.MaxChars),
+		intent.WhyNegated: "it is negated", intent.WhyQuestion: "it is a question", intent.WhyAcknowledged: "an acknowledgement does not confirm",
+		intent.WhyUnknownVehicle: "the site has no such vehicle", intent.WhyUnknownPlace: "the site has no such place",
+		intent.WhyDoubtfulNumber: "a number can be read more than one way", intent.WhyAmbiguous: "it can be read more than one way",
+		intent.WhyIncomplete: "something is missing", intent.WhyUnsupported: "voiced cannot ask that of a vehicle",
+		intent.WhyUnsure: "the recogniser is unsure", intent.WhyUnmatched: "no pattern accounts for every word",
+	}[m.Why]
+	if m.Words != "" {
+		reason += ", at " + handler.Printable(m.Words)
+	}
+	return reason
 }
 
 func (o offlineOptions) print(m intent.Meaning) error {
@@ -80,13 +99,26 @@ func (o offlineOptions) print(m intent.Meaning) error {
 	}
 	lines := []string{handler.Printable(m.Text), fmt.Sprintf("  %s (route %s, by %s, %.1f ms)", m.Outcome, m.Route, m.By, m.Millis["total"])}
 	if m.Why != "" {
-		lines = append(lines, strings.TrimRight(fmt.Sprintf("  why: %s %s", m.Why, handler.Printable(m.Words)), " "))
+		lines = append(lines, "  why: "+explain(m))
 	}
 	if m.Missing != "" {
 		lines = append(lines, "  missing: "+string(m.Missing))
 	}
+	if m.Heard != "" {
+		lines = append(lines, "  steered from: "+handler.Printable(m.Heard))
+	}
+	var parts []any
 	for _, command := range m.Commands {
-		encoded, err := json.Marshal(command)
+		parts = append(parts, command)
+	}
+	for _, record := range m.Records {
+		parts = append(parts, record)
+	}
+	if m.Query != nil {
+		parts = append(parts, m.Query)
+	}
+	for _, part := range parts {
+		encoded, err := json.Marshal(part)
 		if err != nil {
 			return err
 		}

@@ -15,6 +15,7 @@ import (
 	"voiced/internal/asr"
 	"voiced/internal/config"
 	"voiced/internal/site"
+	"voiced/internal/understand"
 )
 
 func configFlag(command *cobra.Command) *string {
@@ -36,6 +37,18 @@ func loadAll(path string) (*config.Config, *site.Site, error) {
 	}
 	s, siteErr := site.Load(c.Site)
 	return c, s, errors.Join(configErr, siteErr)
+}
+
+// newUnderstander also prints the site's warnings.
+func newUnderstander(s *site.Site, engines *understand.Engines) (*understand.Understander, error) {
+	understander, err := understand.New(s, engines)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range understander.Warnings() {
+		fmt.Fprintln(os.Stderr, "voiced: warning:", warning)
+	}
+	return understander, nil
 }
 
 // daemonDir finds the running daemon's folder even if its configuration has since been spoilt: 停 must still reach it.
@@ -62,15 +75,4 @@ func printJSON(out io.Writer, value any) error {
 	return encoder.Encode(value)
 }
 
-func readRecording(path string) ([]float32, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	recording, err := audio.ReadWAV(file, asr.MaxAudio)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return recording, nil
-}
+func readRecording(path string) ([]float32, error) { return audio.ReadWAVFile(path, asr.MaxAudio) }

@@ -3,6 +3,7 @@ package asr
 
 import (
 	"context"
+	"iter"
 	"time"
 )
 
@@ -14,6 +15,8 @@ type Reading struct {
 	Text string
 	// LogProb is the natural logarithm of the probability that the model gives the text.
 	LogProb float64
+	// Strain is how far, in log-probability, the most forced token of a steered reading trailed the model's own choice.
+	Strain float64
 }
 
 // Recogniser turns speech into text. It may be called concurrently.
@@ -35,4 +38,24 @@ type Hearing interface {
 	Free(ctx context.Context) (Reading, error)
 	// Score gives the log-probability that the utterance is one of the texts, and nothing more.
 	Score(ctx context.Context, texts []string) (float64, error)
+	// Steer gives the likeliest sentences of an automaton, best first.
+	Steer(ctx context.Context, start State, bounds Bounds) ([]Reading, error)
+}
+
+// Bounds limit steered readings. Without MinChars, a sentence that stops early would win.
+type Bounds struct {
+	Floor              float64
+	MinChars, MaxChars int
+}
+
+// State is a point in an automaton over characters.
+type State interface {
+	// Accepts reports whether a sentence may end here.
+	Accepts() bool
+	// Expected lists the characters that may come next.
+	Expected() []rune
+	// Alike gives those that a heard character could be, each with its distance: 0 for itself, 1 for a homophone, and up to 4.
+	Alike(char rune) iter.Seq2[rune, int]
+	// Next is the state after an expected character.
+	Next(char rune) State
 }

@@ -14,12 +14,13 @@ import (
 	"voiced/aggregator"
 	"voiced/audio/device"
 	"voiced/internal/listen"
+	"voiced/internal/models"
 	"voiced/internal/router"
 	"voiced/internal/strictyaml"
 	"voiced/internal/textfile"
 )
 
-// None is the name that turns off audio input or output.
+// None is the name that turns off audio input, audio output or the second opinion.
 const None = "none"
 
 // The listening modes.
@@ -36,7 +37,11 @@ type Config struct {
 	ModelsDir           string `yaml:"models_dir"`
 	RobotCommandEnabled bool   `yaml:"robot_command_enabled"`
 	Threads             int    `yaml:"threads"`
-	Audio               struct {
+	Recogniser          struct {
+		Model         string `yaml:"model"`
+		SecondOpinion string `yaml:"second_opinion"`
+	} `yaml:"recogniser"`
+	Audio struct {
 		Input  string `yaml:"input"`
 		Output string `yaml:"output"`
 	} `yaml:"audio"`
@@ -51,10 +56,8 @@ type Config struct {
 	Aggregator struct {
 		Capacity int `yaml:"capacity"`
 	} `yaml:"aggregator"`
-	Router struct {
-		Thresholds router.Thresholds `yaml:"thresholds"`
-	} `yaml:"router"`
-	MQTT     MQTT `yaml:"mqtt"`
+	Router   router.Settings `yaml:"router"`
+	MQTT     MQTT            `yaml:"mqtt"`
 	Handlers struct {
 		VoiceReply struct {
 			Enabled  bool `yaml:"enabled"`
@@ -78,7 +81,8 @@ func Default() *Config {
 	c.Listen.Mode, c.Listen.Key = PushToTalk, listen.AnyKey
 	c.Confirm.Timeout = 30 * time.Second
 	c.Aggregator.Capacity = aggregator.DefaultCapacity
-	c.Router.Thresholds = router.DefaultThresholds()
+	c.Router = router.DefaultSettings()
+	c.Recogniser.Model, c.Recogniser.SecondOpinion = models.WhisperBase, None
 	c.MQTT.URL = "tcp://127.0.0.1:1883"
 	reply := &c.Handlers.VoiceReply
 	reply.Enabled, reply.Priority, reply.MaxChars = true, 10, 60
@@ -99,7 +103,7 @@ func Load(path string) (*Config, error) {
 		}
 	}
 	for _, field := range []*string{
-		&c.Site, &c.DataDir, &c.CacheDir, &c.ModelsDir, &c.Listen.KeyDevice, &c.MQTT.PasswordFile, &c.MQTT.CAFile, &c.MQTT.CertFile, &c.MQTT.KeyFile,
+		&c.Site, &c.DataDir, &c.CacheDir, &c.ModelsDir, &c.Router.File, &c.Listen.KeyDevice, &c.MQTT.PasswordFile, &c.MQTT.CAFile, &c.MQTT.CertFile, &c.MQTT.KeyFile,
 	} {
 		*field = textfile.Beside(path, *field)
 	}
@@ -107,8 +111,23 @@ func Load(path string) (*Config, error) {
 	return c, doc.Err()
 }
 
+// Recognisers names the main recogniser, and then the one for a second opinion if there is one.
+func (c *Config) Recognisers() []string {
+	if second := c.Recogniser.SecondOpinion; second != None && second != c.Recogniser.Model {
+		return []string{c.Recogniser.Model, second}
+	}
+	return []string{c.Recogniser.Model}
+}
+
 func (c *Config) check(doc *strictyaml.Document) {
 	strictyaml.Within(doc, "threads", c.Threads, 1, 64)
+	recognisers := []string{models.WhisperBase, models.WhisperSmall, models.SenseVoice}
+	strictyaml.OneOf(doc, "recogniser.model", c.Recogniser.Model, recognisers...)
+	strictyaml.OneOf(doc, "recogniser.second_opinion", c.Recogniser.SecondOpinion, append(recognisers, None)...)
+	strictyaml.Within(doc, "router.margin", c.Router.Margin, 0, 1)
+	if err := c.Router.CheckFile(); err != nil {
+		doc.Problem("router.file", "%v", err)
+	}
 	strictyaml.OneOf(doc, "listen.mode", c.Listen.Mode, PushToTalk, OpenMic)
 	strictyaml.Within(doc, "confirm.timeout", c.Confirm.Timeout, 100*time.Millisecond, 10*time.Minute)
 	strictyaml.Within(doc, "aggregator.capacity", c.Aggregator.Capacity, 1, aggregator.MaxCapacity)
@@ -118,7 +137,7 @@ func (c *Config) check(doc *strictyaml.Document) {
 	}
 	for _, route := range slices.Sorted(maps.Keys(c.Router.Thresholds)) {
 		key := "router.thresholds." + string(route)
-		strictyaml.OneOf(doc, key, route, slices.Sorted(maps.Keys(router.DefaultThresholds()))...)
+		strictyaml.OneOf(doc, key, route, slices.Sorted(maps.Keys(router.DefaultSettings().Thresholds))...)
 		strictyaml.Within(doc, key, c.Router.Thresholds[route], 0, 1)
 	}
 	c.MQTT.broker(func(key string, err error) { doc.Problem("mqtt."+key, "%v", err) })

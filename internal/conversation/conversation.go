@@ -139,6 +139,20 @@ func (c *Conversation) Mention(vehicles []string, place string, now time.Time) {
 	}
 }
 
+// Ask notes what a question was about, so that 让它返航 can follow 二号机电量多少.
+func (c *Conversation) Ask(q intent.Query, now time.Time) {
+	place := ""
+	if len(q.Places) == 1 {
+		place = q.Places[0]
+	} else if len(q.Places) > 1 {
+		c.place = ""
+	}
+	if q.Kind == "nearest" || q.Kind == "available" || q.Kind == "in_area" {
+		c.vehicles = nil // 它 would be whichever vehicle the answer names
+	}
+	c.Mention(q.Vehicles, place, now)
+}
+
 // DropQuestion forgets the open question, and reports whether there was one.
 func (c *Conversation) DropQuestion(now time.Time) bool {
 	open := c.unfinished != nil && now.Sub(c.askedAt) <= questionLife

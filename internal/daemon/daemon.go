@@ -74,7 +74,7 @@ func (d *Daemon) start(s *site.Site) (err error) {
 		return err
 	}
 	d.loadEngines()
-	understander, err := understand.New(s, d.engines)
+	understander, err := d.understander(s)
 	if err != nil {
 		return err
 	}
@@ -129,13 +129,23 @@ func (d *Daemon) loadEngines() {
 	var loading sync.WaitGroup
 	defer loading.Wait()
 	loading.Go(func() {
-		if err := d.engines.LoadRouter(d.ctx, d.models, d.config.Router.Thresholds); err != nil {
+		if err := d.engines.LoadRouter(d.ctx, d.models, d.config.Router); err != nil {
 			d.log.Warn("no bge router: running on the grammar alone", "error", err)
 		}
 	})
-	if err := d.engines.LoadRecogniser(d.models, d.config.Threads); err != nil {
-		d.log.Error("no recogniser: only typed text will be understood", "error", err)
+	if err := d.engines.LoadRecognisers(d.models, d.config.Threads, d.config.Recognisers()...); err != nil {
+		d.log.Error("a recogniser is missing", "typed_text_only", !d.engines.Hears(), "error", err)
 	}
+}
+
+func (d *Daemon) understander(s *site.Site) (*understand.Understander, error) {
+	understander, err := understand.New(s, d.engines)
+	if err == nil {
+		for _, warning := range understander.Warnings() {
+			d.log.Warn(warning)
+		}
+	}
+	return understander, err
 }
 
 // Reload reads the site again. On any error the old site stays.
@@ -154,7 +164,7 @@ func (d *Daemon) reload() error {
 	if err != nil {
 		return err
 	}
-	understander, err := understand.New(s, d.engines)
+	understander, err := d.understander(s)
 	if err != nil {
 		return err
 	}

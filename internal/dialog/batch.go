@@ -15,6 +15,9 @@ import (
 const (
 	commandKind  = "command"
 	questionKind = "question"
+	recordKind   = "record"
+	siteKind     = "site"
+	navigateKind = "navigate"
 )
 
 // operation is one utterance's worth of work.
@@ -46,7 +49,7 @@ func (d *Dialog) attempt(t *turn, now time.Time) {
 	}
 	t.meaning = d.conversation.Resolve(t.understander.Site, t.meaning, waiting, now)
 	if t.meaning.Outcome != intent.OutcomeCommand {
-		if dropped := d.dropCommands(t); dropped || t.deliberate || len(t.meaning.Commands) > 0 || t.meaning.Words != "" {
+		if dropped := d.dropCommands(t); dropped || t.deliberate || len(t.meaning.Commands) > 0 || t.meaning.Why == intent.WhyUnknownVehicle {
 			t.line = append(t.line, phrase.Ask(t.meaning.Why, t.meaning.Missing)...)
 		}
 		return
@@ -74,9 +77,21 @@ func (d *Dialog) dropCommands(t *turn) bool {
 	return dropped
 }
 
-func (d *Dialog) enqueueQuestion(t *turn, now time.Time) {
-	op := aggregator.Operation[operation]{Kind: questionKind, Priority: aggregator.Normal, Value: operation{t.meaning, t.began}}
-	d.execute(t, d.aggregator.Add(op, now))
+// enqueueOthers passes on whatever of an utterance is not a command.
+func (d *Dialog) enqueueOthers(t *turn, now time.Time) {
+	add := func(present bool, kind string, priority aggregator.Priority) {
+		if present {
+			d.execute(t, d.aggregator.Add(aggregator.Operation[operation]{Kind: kind, Priority: priority, Value: operation{t.meaning, t.began}}, now))
+		}
+	}
+	m := t.meaning
+	if m.Query != nil && m.Outcome == intent.OutcomeQuery {
+		d.conversation.Ask(*m.Query, now)
+	}
+	add(m.Records != nil, recordKind, aggregator.Deferred)
+	add(m.Query != nil, questionKind, aggregator.Normal)
+	add(m.Outcome == intent.OutcomeSite, siteKind, aggregator.Normal)
+	add(m.View != "", navigateKind, aggregator.Immediate)
 }
 
 func (d *Dialog) execute(t *turn, batches [][]aggregator.Operation[operation]) {
@@ -84,6 +99,12 @@ func (d *Dialog) execute(t *turn, batches [][]aggregator.Operation[operation]) {
 		switch batch[0].Kind {
 		case commandKind:
 			d.tell(t, d.commander.Propose(request(batch)))
+		case recordKind:
+			t.say(phrase.CannotRecord)
+		case siteKind:
+			t.say(phrase.CannotChangeSite)
+		case navigateKind:
+			t.chat(phrase.NoConsole)
 		case questionKind:
 			if t.deliberate {
 				t.chat(phrase.CannotAnswer)

@@ -10,6 +10,7 @@ import (
 	"voiced/internal/intent"
 	"voiced/internal/listen"
 	"voiced/internal/phrase"
+	"voiced/internal/understand"
 )
 
 // maxPending bounds the utterances being recognised at once. Each has its own goroutine, so that a hold waits for no other.
@@ -87,7 +88,7 @@ func (d *Dialog) speechStarted() {
 func (e *Ear) Paused(u listen.Utterance) {
 	if h := e.current; h.looking.TryLock() {
 		e.running.Go(func() {
-			t := e.recognise(h.ctx, u)
+			t := e.recognise(h.ctx, u, (*understand.Understander).Glance)
 			e.holdOnce(h, t)
 			if h.looking.Unlock(); t.held != nil {
 				e.dialog.take(t)
@@ -112,7 +113,7 @@ func (e *Ear) End(u listen.Utterance) {
 	}
 	e.pending.Add(1)
 	e.inOrder(func() func() {
-		t := e.recognise(e.ctx, u)
+		t := e.recognise(e.ctx, u, (*understand.Understander).Speech)
 		h.looking.Lock()
 		e.holdOnce(h, t)
 		_, holds := t.meaning.Holds()
@@ -153,14 +154,16 @@ func (e *Ear) holdOnce(h *hearing, t *turn) {
 	}
 }
 
-func (e *Ear) recognise(ctx context.Context, u listen.Utterance) *turn {
+type hearFunc func(*understand.Understander, context.Context, []float32) (intent.Meaning, error)
+
+func (e *Ear) recognise(ctx context.Context, u listen.Utterance, hear hearFunc) *turn {
 	d := e.dialog
 	t := &turn{began: u.Began, spoken: true, deliberate: u.Keyed, speechEnded: u.SpeechTo, understander: d.understander.Load()}
 	if d.speaker != nil && u.Samples != nil {
 		t.overBox = d.speaker.Audible(u.SpeechFrom, u.SpeechTo)
 	}
 	var err error
-	switch t.meaning, err = t.understander.Speech(ctx, u.Samples); {
+	switch t.meaning, err = hear(t.understander, ctx, u.Samples); {
 	case err != nil && ctx.Err() == nil:
 		d.log.Error("cannot understand speech", "error", err)
 		t.fault = phrase.Split(phrase.CannotRecognise)

@@ -35,12 +35,13 @@ type turn struct {
 	refusals, warnings []plan.Finding
 }
 
-func (t *turn) say(text string) { t.line = append(t.line, phrase.Split(text)...) }
+func (t *turn) say(text string) { t.line, t.optional = append(t.line, phrase.Split(text)...), false }
 
 // chat says something that the voice-reply handler may shorten or leave unsaid.
 func (t *turn) chat(text string) {
-	t.optional = len(t.line) == 0
+	alone := len(t.line) == 0
 	t.say(text)
+	t.optional = alone
 }
 
 // holdIfAsked runs before the turn waits for anything.
@@ -83,10 +84,13 @@ func (d *Dialog) dispatch(t *turn, now time.Time) {
 		d.cancel(t, now)
 	case m.Outcome == intent.OutcomeRepeat:
 		d.repeat(t)
-	case m.Outcome == intent.OutcomeQuery:
-		d.enqueueQuestion(t, now)
 	case m.Route == intent.RouteCommand || m.Why == intent.WhyTooLong:
 		d.attempt(t, now)
+		d.enqueueOthers(t, now)
+	case m.Query != nil || m.Records != nil || m.View != "" || m.Outcome == intent.OutcomeSite:
+		d.enqueueOthers(t, now)
+	case t.deliberate && m.Outcome == intent.OutcomeAsk:
+		t.line = phrase.Ask(m.Why, "")
 	case t.deliberate:
 		d.passOver(t)
 	}
@@ -182,7 +186,7 @@ func (d *Dialog) repeat(t *turn) {
 // tell adds the commander's result to the reply.
 func (d *Dialog) tell(t *turn, result commander.Result) {
 	wording := d.wording()
-	if result.Replaced {
+	if t.optional = false; result.Replaced {
 		t.say(phrase.Replaced)
 	}
 	t.line = slices.Concat(t.line, wording.Refusal(result.Refusals), wording.Sent(result.Sent), wording.Warnings(result.Warnings))

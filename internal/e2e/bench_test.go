@@ -35,15 +35,15 @@ func threeSeconds(b *testing.B) []float32 {
 func BenchmarkUnderstanding(b *testing.B) {
 	engines, folder := understand.NewEngines(), testenv.Models(b, models.SileroVAD, models.WhisperBase, models.BGESmallZh)
 	defer engines.Close()
-	testenv.Check(b, engines.LoadRouter(b.Context(), folder, router.DefaultThresholds()))
-	testenv.Check(b, engines.LoadRecogniser(folder, 2))
+	testenv.Check(b, engines.LoadRouter(b.Context(), folder, router.DefaultSettings()))
+	testenv.Check(b, engines.LoadRecognisers(folder, 2, models.WhisperBase))
 	u := testenv.Must(understand.New(testenv.Site(b), engines))(b)
 
 	millis := map[string][]float64{}
 	for range 100 {
 		for _, text := range []string{
 			toThePlant, "二号机向北飞二百五十米", "全体返航", "三号机去水库拍张照就回来", "停",
-			"把探照灯给我打开", "你好啊，辛苦啦", "帮我订个晚上的外卖", "那边的情况现在怎么样了", "老李你把那根绳子递给我一下",
+			"让二号机顺着河边飞一段", "你好啊，辛苦啦", "帮我订个晚上的外卖", "那边的情况现在怎么样了", "老李你把那根绳子递给我一下",
 		} {
 			m := testenv.Must(u.Text(b.Context(), text))(b)
 			tier := map[bool]string{true: "embedding", false: "grammar"}[m.Millis["embedding"] > 0]

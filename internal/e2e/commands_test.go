@@ -13,7 +13,7 @@ import (
 
 func TestEveryCommandHasHelpAndAVersion(t *testing.T) {
 	b := newBox(t)
-	for _, name := range []string{"", "run", "demo", "say", "parse", "hear", "check", "log", "models", "sim"} {
+	for _, name := range []string{"", "run", "demo", "say", "parse", "hear", "check", "log", "models", "sim", "eval", "fit"} {
 		for flag, want := range map[string]string{"--help": "Usage:", "--version": "voiced "} {
 			if out := testenv.Must(b.voiced(strings.Fields(name + " " + flag)...))(t); !strings.Contains(out, want) {
 				t.Errorf("%s %s printed %s", name, flag, out)

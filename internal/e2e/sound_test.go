@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -122,4 +123,19 @@ func (b *soundBox) talk(samples []float32) {
 	b.play(samples)
 	b.clearRecording()
 	b.key(false)
+}
+
+// insist says something again if the box does not answer, as a person would. Synthetic speech is now and then misheard.
+func (b *soundBox) insist(answer string, say func()) {
+	b.t.Helper()
+	for range 3 {
+		say()
+		for deadline := time.Now().Add(6 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+			if strings.Contains(b.output.String()[b.seen:], answer) {
+				b.await(answer)
+				return
+			}
+		}
+	}
+	b.t.Fatalf("no %s after three tries", answer)
 }

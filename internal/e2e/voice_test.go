@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -59,8 +60,7 @@ func TestTheBoxCannotConfirmItself(t *testing.T) {
 	if reply := b.say("收到"); reply.Proposal == "" || b.wire.String() != "" {
 		t.Fatalf("after its own read-back: %+v", reply)
 	}
-	b.talk(confirm)
-	b.await("一号机已接受")
+	b.insist("一号机已接受", func() { b.talk(confirm) })
 	b.wantWire("uav-1 goto")
 }
 
@@ -74,14 +74,11 @@ func TestTheOpenMicrophoneIgnoresTheBoxAndBystanders(t *testing.T) {
 	b.play(command)
 	b.await(itsReadBack)
 	b.hearOut()
-	b.clearRecording()
-	b.play(confirm)
-	b.await("请按住通话键")
+	b.insist("请按住通话键", func() { b.clearRecording(); b.play(confirm) })
 	if b.hearOut(); b.wire.String() != "" {
 		t.Fatal("a command went out")
 	}
-	b.talk(confirm)
-	b.await("一号机已接受")
+	b.insist("一号机已接受", func() { b.talk(confirm) })
 	b.wantWire("uav-1 goto")
 }
 
@@ -108,4 +105,20 @@ func TestAMissingMicrophoneRecovers(t *testing.T) {
 	}
 	b.await("一号机已停住")
 	b.wantWire("uav-1 goto", "uav-1 hold")
+}
+
+// voiced plays no tones, so the tone here is some other device's.
+func TestTheOpenMicrophoneKeepsASoftOnsetAndActsOnNoFragment(t *testing.T) {
+	soft, overTone := slices.Clone(testenv.Synthetic(t, "十二号机返航")), slices.Clone(testenv.Synthetic(t, "三号机降落"))
+	for i := range 3200 {
+		soft[i] *= 0.3
+		overTone[i] += 0.03 * float32(math.Sin(float64(i)/3))
+	}
+	fragment := testenv.Synthetic(t, "一号机")
+	b := newSoundBox(t).plugIn(16000, 1).launch("open", "none", 1)
+	b.insist("回答：十二号机，返航", func() { b.play(soft) })
+	b.insist("三号机，在起飞点降落", func() { b.play(overTone) })
+	b.play(fragment)
+	b.await("听到：")
+	b.wantWire()
 }

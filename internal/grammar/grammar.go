@@ -5,7 +5,7 @@ package grammar
 import (
 	"reflect"
 	"slices"
-	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"voiced/internal/intent"
@@ -21,11 +21,14 @@ type Grammar struct {
 	site            *site.Site
 	places, aliases nameIndex
 	digits          []letter
+
+	automatonMu sync.Mutex
+	automaton   *automaton
 }
 
 // New fills the patterns with a site's vehicles and places.
 func New(s *site.Site) (*Grammar, error) {
-	rules, err := loadRules()
+	rules, err := loadRules(s.Phrases)
 	if err != nil {
 		return nil, err
 	}
@@ -40,6 +43,7 @@ func New(s *site.Site) (*Grammar, error) {
 			g.aliases.add(alias, vehicle.ID)
 		}
 	}
+
 	return g, nil
 }
 
@@ -58,26 +62,36 @@ func (g *Grammar) parse(text string, heard bool) intent.Meaning {
 		return unmatched(intent.WhyNoSpeech)
 	}
 	exact := g.newMatcher(s, heard)
-	lenient := exact.skippingFillers()
+	m := exact.skippingFillers()
 	meaning, matched := exact.best("bare_utterance")
 	if !matched {
-		meaning, matched = lenient.best("utterance")
+		meaning, matched = m.best("utterance")
 	}
-	meant := !s.questioned && !s.quoted
+	unread := spell(s.letters[m.reached:])
+	// A question mark may belong to a question that follows the command, and quotation marks to a note.
+	meant := (!s.questioned || meaning.Query != nil) && (!s.quoted || len(meaning.Records) > 0)
 	if _, holds := meaning.Holds(); holds && (meant || heard) {
 		return meaning
 	}
-	settled := matched && meaning.Outcome != intent.OutcomeAsk
-	if !settled && !s.quoted && (!s.questioned || heard || len(s.letters) > 8) {
-		if hold, found := lenient.findHold(exact); found {
+	if settled := matched && meaning.Outcome != intent.OutcomeAsk && !isOpenEnded(meaning); !settled && s.mayHideHold(heard) {
+		if hold, found := m.findHold(); found {
 			return hold
 		}
 	}
-	acts := meaning.Outcome == intent.OutcomeCommand || meaning.Outcome == intent.OutcomeConfirm || meaning.Outcome == intent.OutcomeAsk
-	if matched && (!acts || meant && meaning.Why != intent.WhyUnknownPlace) {
+	isAttempt := meaning.Acts() || meaning.Outcome == intent.OutcomeAsk && meaning.Route == intent.RouteCommand
+	if matched && (!isAttempt || meant && meaning.Why != intent.WhyUnknownPlace) {
 		return meaning
 	}
-	return exact.explain(meaning, matched && meant)
+	return exact.explain(meaning, matched && meant, unread)
+}
+
+// isOpenEnded reports whether a pattern took any words at all, as that for 快停怎么办 does.
+func isOpenEnded(m intent.Meaning) bool { return m.Route == intent.RouteHandbook }
+
+// mayHideHold is false for a quotation, and for a short typed question such as 停？
+func (s sentence) mayHideHold(heard bool) bool {
+	const shortQuestion = 8
+	return !s.quoted && (!s.questioned || heard || len(s.letters) > shortQuestion)
 }
 
 func unmatched(why intent.Why) intent.Meaning {
@@ -106,45 +120,6 @@ func isFarFetched(m match) bool {
 		return m.loose
 	}
 	return m.loose && !slices.ContainsFunc(m.captures, func(c capture) bool {
-		return c.name == "vehicle" || c.name == "place" || c.name == "number" || c.name == "outcome" || c.value == string(intent.Hold)
+		return c.name == "vehicle" || c.name == "place" || c.name == "number" || c.name == "outcome" || c.name == "note" || c.value == string(intent.Hold)
 	})
-}
-
-// explain says why a sentence is no command. A guess stands only if nothing shows a question or a negation.
-func (m *matcher) explain(guess intent.Meaning, guessed bool) intent.Meaning {
-	if m.questioned || m.anywhere("question_cue") {
-		return unmatched(intent.WhyQuestion)
-	}
-	attempt := intent.Meaning{Route: intent.RouteCommand, By: intent.ByGrammar, Outcome: intent.OutcomeAsk, Why: intent.WhyUnmatched}
-	switch {
-	case !guessed && !m.anywhere("command_cue"):
-		return unmatched(intent.WhyUnmatched)
-	case m.anywhere("negation_cue"):
-		attempt.Outcome, attempt.Why = intent.OutcomeNone, intent.WhyNegated
-	case guessed:
-		return guess
-	}
-	return attempt
-}
-
-// Generalise replaces vehicles, places and numbers with one word each, so that sentences compare by what they ask.
-func (g *Grammar) Generalise(text string) string {
-	m := g.newMatcher(readSentence(text), false)
-	var out strings.Builder
-	for at := 0; at < len(m.letters); {
-		word, end := string(m.letters[at].char), at+1
-		for _, class := range [][2]string{{"placeholder_vehicle", "无人机"}, {"placeholder_place", "某地"}, {"placeholder_length", "十米"}} {
-			for _, found := range m.from(class[0], at) {
-				if found.end > end && found.cost <= costHomophone && !slices.ContainsFunc(m.letters[at+1:found.end], func(l letter) bool { return l.paused }) {
-					word, end = class[1], found.end
-				}
-			}
-		}
-		if at > 0 && m.letters[at].paused {
-			out.WriteString("，")
-		}
-		out.WriteString(word)
-		at = end
-	}
-	return out.String()
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // findHold looks for a hold in a sentence that is not understood as a whole.
-func (m *matcher) findHold(exact *matcher) (intent.Meaning, bool) {
+func (m *matcher) findHold() (intent.Meaning, bool) {
 	var (
 		named           []string
 		found, everyone bool
@@ -18,7 +18,7 @@ func (m *matcher) findHold(exact *matcher) (intent.Meaning, bool) {
 		if m.pausedAt(at) {
 			holds = m.from("hold_opening", at)
 		}
-		if len(holds) == 0 && !m.continuesNumeral(at) && !exact.endsAt("not_before_hold", at) {
+		if len(holds) == 0 && !m.continuesNumeral(at) && !m.exact.endsAt("not_before_hold", at) {
 			holds = m.from("hold_anywhere", at)
 		}
 		if len(holds) == 0 {

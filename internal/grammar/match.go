@@ -35,16 +35,34 @@ type matcher struct {
 	*Grammar
 	sentence
 	heard bool
+	// exact is the matcher that passes over nothing.
+	exact *matcher
+	// reached is how far any pattern has got with words as they are written.
+	reached int
 	// starts gives, for each position, those that can be reached by passing over fillers, itself first.
 	starts [][]match
-	memo   map[[2]int][]match
+	// ahead gives the sounds at those positions.
+	ahead []soundSet
+	// memo has a row for each rule and a column for each position.
+	memo []remembered
+}
+
+type remembered struct {
+	matches []match
+	known   bool
 }
 
 // newMatcher makes a matcher that passes over nothing.
 func (g *Grammar) newMatcher(s sentence, heard bool) *matcher {
-	m := &matcher{Grammar: g, sentence: s, heard: heard, starts: make([][]match, len(s.letters)+1), memo: map[[2]int][]match{}}
+	m := &matcher{Grammar: g, sentence: s, heard: heard, starts: make([][]match, len(s.letters)+1)}
+	m.memo = make([]remembered, len(g.rules)*len(m.starts))
+	m.exact = m
 	for at := range m.starts {
 		m.starts[at] = []match{{end: at}}
+	}
+	m.ahead = make([]soundSet, len(m.starts))
+	for at, l := range s.letters {
+		m.ahead[at].addLetter(l)
 	}
 	return m
 }
@@ -52,11 +70,13 @@ func (g *Grammar) newMatcher(s sentence, heard bool) *matcher {
 // skippingFillers makes a matcher that passes over fillers before any word.
 func (m *matcher) skippingFillers() *matcher {
 	lenient := m.newMatcher(m.sentence, m.heard)
+	lenient.exact = m
 	for at := len(m.letters) - 1; at >= 0; at-- {
 		for _, filler := range m.from("filler", at) {
 			if filler.end == at {
 				continue
 			}
+			lenient.ahead[at].addAll(&lenient.ahead[filler.end])
 			for _, later := range lenient.starts[filler.end] {
 				lenient.starts[at] = keep(lenient.starts[at], match{end: later.end, cost: later.cost + costFiller})
 			}
@@ -91,32 +111,45 @@ func (m *matcher) anywhere(name string) bool {
 	return false
 }
 
+func (m *matcher) reach(found match) {
+	if found.cost == 0 {
+		m.reached = max(m.reached, found.end)
+	}
+}
+
 func (m *matcher) pausedAt(at int) bool {
 	return at == 0 || at == len(m.letters) || m.letters[at].paused
 }
 
 func (m *matcher) rule(r *rule, at int) []match {
-	key := [2]int{r.index, at}
-	matches, known := m.memo[key]
-	if !known {
-		matches = m.node(r.body, at)
-		m.memo[key] = matches
+	memo := &m.memo[r.index*len(m.starts)+at]
+	if !memo.known {
+		*memo = remembered{m.node(r.body, at), true}
 	}
-	return matches
+	return memo.matches
 }
 
 func (m *matcher) node(n *node, at int) (matches []match) {
+	if o := n.opening; !o.anything && !o.nothing && !o.sounds.meets(&m.ahead[at]) {
+		return nil
+	}
 	switch n.kind {
 	case wordNode:
 		for _, start := range m.starts[at] {
 			if found, ok := m.wordAt(n.word, start.end, n.exact); ok {
 				matches = append(matches, start.then(found))
+				m.reach(found)
 			}
 		}
 	case slotNode:
 		for _, start := range m.starts[at] {
-			for _, filled := range slots[n.name](m, start.end) {
-				matches = append(matches, start.then(filled))
+			if n.name == "note" && start.end != at {
+				break // a note keeps its fillers
+			}
+			for _, filled := range slotNamed(n.name)(m, start.end) {
+				if matches = append(matches, start.then(filled)); !takesAnything(n.name) {
+					m.reach(filled)
+				}
 			}
 		}
 	case pauseNode:
@@ -126,6 +159,9 @@ func (m *matcher) node(n *node, at int) (matches []match) {
 			}
 		}
 	case tagNode:
+		if n.name == "rare" {
+			return []match{{end: at}}
+		}
 		return []match{{end: at, captures: []capture{{n.name, n.value}}}}
 	case unlessNode:
 		if len(m.node(n.children[0], at)) == 0 {
@@ -140,8 +176,11 @@ func (m *matcher) node(n *node, at int) (matches []match) {
 			}
 		}
 	case sequenceNode:
-		matches = []match{{end: at, cost: n.cost}}
-		for i := 0; i < len(n.children) && len(matches) > 0; i++ {
+		if len(n.children) == 0 {
+			return []match{{end: at, cost: n.cost}}
+		}
+		matches = m.node(n.children[0], at)
+		for i := 1; i < len(n.children) && len(matches) > 0; i++ {
 			matches = m.after(matches, n.children[i])
 		}
 	case repeatNode:

@@ -75,5 +75,19 @@ func (index nameIndex) find(slot string, m *matcher, at int) (matches []match) {
 			}
 		}
 	}
+	if m.heard {
+		levelRivals(matches)
+	}
 	return matches
+}
+
+// levelRivals makes names that fit the same syllables cost the same, because a recogniser's choice of characters proves nothing.
+func levelRivals(matches []match) {
+	for i := range matches {
+		for _, other := range matches {
+			if other.end == matches[i].end {
+				matches[i].cost = min(matches[i].cost, other.cost)
+			}
+		}
+	}
 }

@@ -34,6 +34,7 @@ type node struct {
 	value    string // of a tag
 	cost     int
 	rule     *rule
+	opening  *opening
 }
 
 // rule is a named choice of patterns.
@@ -154,7 +155,7 @@ func (r *patternReader) named(kind nodeKind, closer rune) (*node, error) {
 	if !r.skip(closer) {
 		return nil, fmt.Errorf("%q is missing after %q", closer, name)
 	}
-	if _, known := slots[name]; kind == slotNode && !known {
+	if kind == slotNode && slotNamed(name) == nil {
 		return nil, fmt.Errorf("there is no slot {%s}", name)
 	}
 	return &node{kind: kind, name: name}, nil

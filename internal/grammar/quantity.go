@@ -25,8 +25,9 @@ func (q *quantity) add(spoken string) {
 }
 
 // isFlightLevel catches a height like 幺两 with no 米, which air traffic control uses for 1200 m.
+// Round tens, such as 八洞, are how a drone's height is given.
 func (q *quantity) isFlightLevel() bool {
-	return !q.hasUnit && numeral.IsDigitByDigit(q.spoken) && len([]rune(q.spoken)) == 2
+	return !q.hasUnit && numeral.IsDigitByDigit(q.spoken) && len([]rune(q.spoken)) == 2 && !strings.HasSuffix(q.spoken, "洞")
 }
 
 func (q *quantity) total() float64 { return math.Round((q.sum+q.part)*1e8) / 1e8 }

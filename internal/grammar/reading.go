@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"cmp"
 	"slices"
 
 	"voiced/internal/intent"
@@ -11,6 +12,9 @@ import (
 type clause struct {
 	intent.Command
 	mentions []mention
+	places   []string
+	asks     intent.QueryKind
+	label    string
 	corrects bool
 	negative bool
 }
@@ -24,6 +28,9 @@ type reading struct {
 
 	commands     []intent.Command
 	fragment     *intent.Command
+	query        *intent.Query
+	records      []intent.Record
+	view         string
 	outcome      intent.Outcome
 	amends       bool
 	acknowledges bool
@@ -51,6 +58,13 @@ func (r *reading) endClause() {
 		r.object(objection.why, objection.words)
 		c.Vehicles = []string{}
 	}
+	if c.asks != "" {
+		r.query = &intent.Query{Kind: c.asks, Vehicles: c.Vehicles, Places: append([]string{}, c.places...)}
+		return
+	}
+	if len(c.places) > 1 {
+		r.object(intent.WhyAmbiguous, "")
+	}
 	if c.Leftward = c.negative; c.Action == intent.Hold {
 		c.Seconds = nil // it lasts until the next command
 	}
@@ -73,6 +87,21 @@ func (r *reading) endClause() {
 	}
 }
 
+// endExpense adds an expense or, with no label, corrects the last one's amount.
+func (r *reading) endExpense() {
+	record, last := intent.Record{Kind: intent.Expense, Label: r.clause.label, Amount: r.quantity.total()}, len(r.records)-1
+	switch {
+	case r.quantity.doubtful || record.Amount <= 0:
+		r.object(intent.WhyDoubtfulNumber, r.quantity.spoken)
+	case r.clause.corrects && last >= 0:
+		record.Label = cmp.Or(record.Label, r.records[last].Label)
+		r.records[last] = record
+	default:
+		r.records = append(r.records, record)
+	}
+	r.clause, r.quantity = clause{}, quantity{}
+}
+
 // follow adds a later command.
 func (r *reading) follow(c clause) {
 	last := r.commands[len(r.commands)-1]
@@ -90,16 +119,38 @@ func (r *reading) follow(c clause) {
 	}
 }
 
+// otherKind places an utterance that has no command.
+func (r *reading) otherKind() (intent.Route, intent.Outcome) {
+	switch {
+	case r.query != nil:
+		return r.query.Kind.Route(), intent.OutcomeQuery
+	case len(r.records) > 0:
+		return intent.RouteRecord, intent.OutcomeRecord
+	case r.outcome == intent.OutcomeSite:
+		return intent.RouteSite, intent.OutcomeSite
+	case r.view != "":
+		return intent.RouteNavigate, intent.OutcomeNavigate
+	}
+	return intent.RouteCommand, intent.OutcomeAsk
+}
+
 func (r *reading) meaning() intent.Meaning {
 	m := intent.Meaning{Route: intent.RouteCommand, By: intent.ByGrammar, Outcome: intent.OutcomeAsk, Amends: r.amends}
+	if r.objection == nil {
+		m.Query, m.Records, m.View = r.query, r.records, r.view
+	}
+	if len(r.commands) == 0 {
+		m.Route, m.Outcome = r.otherKind()
+	}
 	switch {
 	case r.objection != nil:
-		m.Why, m.Words = r.objection.why, r.objection.words
+		m.Outcome, m.Why, m.Words = intent.OutcomeAsk, r.objection.why, r.objection.words
 		if m.Why == intent.WhyUnknownPlace && len(r.commands) == 1 {
 			m.Commands, m.Missing = r.commands, intent.SlotPlace
 		}
 	case r.acknowledges:
 		m.Route, m.Outcome, m.Why = intent.RouteChitchat, intent.OutcomeChat, intent.WhyAcknowledged
+	case m.Outcome != intent.OutcomeAsk:
 	case r.outcome != "":
 		m.Outcome = r.outcome
 		if r.fragment != nil {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"voiced/internal/site"
 	"voiced/internal/strictyaml"
 )
 
@@ -20,8 +21,8 @@ type ruleFile struct {
 // ruleSet is the language, apart from the site's names.
 type ruleSet map[string]*rule
 
-// loadRules reads the built-in files. A rule may be used in any of them.
-func loadRules() (ruleSet, error) {
+// loadRules reads the built-in files, and then the team's own. A rule may be used in any of the built-in ones.
+func loadRules(own site.File) (ruleSet, error) {
 	paths, err := fs.Glob(builtIn, "rules/*.yaml")
 	if err != nil {
 		return nil, err
@@ -32,15 +33,26 @@ func loadRules() (ruleSet, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := rules.add(path, data); err != nil {
+		if err := rules.add(path, data, func(string, *node) error { return nil }); err != nil {
 			return nil, err
 		}
 	}
-	return rules, rules.link()
+	if own.Path != "" {
+		if err := rules.add(own.Path, own.Data, checkOwn); err != nil {
+			return nil, err
+		}
+	}
+	if err := rules.link(); err != nil {
+		return nil, fmt.Errorf("%s: %w", own.Path, err)
+	}
+	for _, r := range rules {
+		r.body.opens()
+	}
+	return rules, nil
 }
 
 // add gives rules the file's patterns, after any that they have.
-func (rules ruleSet) add(path string, data []byte) error {
+func (rules ruleSet) add(path string, data []byte, check func(rule string, pattern *node) error) error {
 	var file ruleFile
 	doc, err := strictyaml.Decode(path, data, &file)
 	if err != nil {
@@ -55,6 +67,9 @@ func (rules ruleSet) add(path string, data []byte) error {
 		}
 		for i, text := range file.Rules[name] {
 			pattern, err := parsePattern(text)
+			if err == nil {
+				err = check(name, pattern)
+			}
 			if err != nil {
 				doc.Problem(fmt.Sprintf("rules.%s[%d]", name, i), "%v", err)
 				continue

@@ -3,22 +3,44 @@ package grammar
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"voiced/internal/numeral"
 	"voiced/internal/site"
 )
 
-const maxUnknownName = 10
+// slot is a part of a pattern that code fills.
+type slot func(m *matcher, at int) []match
 
-// slots are the parts of a pattern that code fills.
-var slots = map[string]func(m *matcher, at int) []match{
-	"number":         (*matcher).number,
-	"digit":          (*matcher).digit,
-	"vehicle_number": (*matcher).vehicleNumber,
-	"alias":          func(m *matcher, at int) []match { return m.aliases.find("alias", m, at) },
-	"place":          func(m *matcher, at int) []match { return m.places.find("place", m, at) },
-	"unknown_place":  (*matcher).unknownPlace,
-	"a_not_a":        (*matcher).aNotA,
+// slotNamed returns nil for a name that is not a slot's.
+func slotNamed(name string) slot {
+	switch name {
+	case "number":
+		return (*matcher).number
+	case "digit":
+		return (*matcher).digit
+	case "vehicle_number":
+		return (*matcher).vehicleNumber
+	case "call_sign":
+		return (*matcher).callSign
+	case "alias":
+		return func(m *matcher, at int) []match { return m.aliases.find("alias", m, at) }
+	case "place":
+		return func(m *matcher, at int) []match { return m.places.find("place", m, at) }
+	case "unknown_place":
+		return (*matcher).unknownPlace
+	case "a_not_a":
+		return (*matcher).aNotA
+	case "words":
+		return (*matcher).words
+	case "label":
+		return func(m *matcher, at int) []match { return m.label("expense_name", at) }
+	case "any_label":
+		return func(m *matcher, at int) []match { return m.label("any_name", at) }
+	case "note":
+		return (*matcher).note
+	}
+	return nil
 }
 
 func (m *matcher) captured(name string, from, to int) []match {
@@ -32,18 +54,18 @@ func (m *matcher) continuesNumeral(at int) bool {
 	}
 	isPoint := func(at int) bool {
 		return (m.letters[at].char == '点' || m.letters[at].char == '.') && !m.pausedAt(at) && !m.pausedAt(at+1) &&
-			numeral.Is(m.letters[at-1].char) && numeral.Is(m.letters[at+1].char)
+			m.letters[at-1].isNumeral && m.letters[at+1].isNumeral
 	}
 	if m.letters[at].char == '千' && !m.pausedAt(at+1) && m.letters[at+1].char == '米' && m.letters[at-1].char != '万' {
 		_, countsThousands := numeral.Digit(m.letters[at-1].char)
-		return countsThousands && (at < 2 || !m.continuesNumeral(at-1)) // in 十五千米 the unit is 千米
+		return countsThousands && (!m.continuesNumeral(at-1) || strings.ContainsRune("万零", m.letters[at-2].char)) // in 十五千米 the unit is 千米
 	}
-	return isPoint(at) || isPoint(at-1) || numeral.Is(m.letters[at].char) && numeral.Is(m.letters[at-1].char)
+	return isPoint(at) || isPoint(at-1) || m.letters[at].isNumeral && m.letters[at-1].isNumeral
 }
 
 // numeralEnd is where the number that starts at a position ends. A number is never split: 十二 is not 十 and 二.
 func (m *matcher) numeralEnd(at int) (end int, ok bool) {
-	if at == len(m.letters) || !numeral.Is(m.letters[at].char) || m.continuesNumeral(at) {
+	if at == len(m.letters) || !m.letters[at].isNumeral || m.continuesNumeral(at) {
 		return 0, false
 	}
 	for end = at + 1; m.continuesNumeral(end); {
@@ -78,7 +100,7 @@ func (m *matcher) vehicleNumber(at int) []match {
 		}
 		return m.captured("vehicle_number", at, end)
 	}
-	if !m.pausedAt(at) && (numeral.Is(m.letters[at-1].char) || m.letters[at-1].sounds("shi")) {
+	if !m.pausedAt(at) && (m.letters[at-1].isNumeral || m.letters[at-1].sounds("shi")) {
 		return nil
 	}
 	// One syllable may stand for a digit that it sounds like, as in 其号机.
@@ -89,6 +111,14 @@ func (m *matcher) vehicleNumber(at int) []match {
 		}
 	}
 	return matches
+}
+
+// callSign takes a vehicle's number with no 号, if it opens a phrase in radio digits: 洞拐.
+func (m *matcher) callSign(at int) []match {
+	if end, ok := m.numeralEnd(at); ok && m.pausedAt(at) && end-at == 2 && numeral.IsRadio(spell(m.letters[at:end])) {
+		return m.captured("vehicle_number", at, end)
+	}
+	return nil
 }
 
 // mayFollowTen catches a recogniser's 是二号机 on a site that has a 十二号机.
@@ -107,14 +137,4 @@ func (m *matcher) aNotA(at int) []match {
 		return []match{{end: at + 3}}
 	}
 	return nil
-}
-
-// unknownPlace takes any few words, so that voiced can say which name it does not know.
-func (m *matcher) unknownPlace(at int) (matches []match) {
-	for end := at + 2; end <= min(len(m.letters), at+maxUnknownName) && !m.letters[end-1].paused; end++ {
-		found := m.captured("unknown_place", at, end)[0]
-		found.cost = costAnyWords + costBlurred*(end-at)
-		matches = append(matches, found)
-	}
-	return matches
 }

@@ -33,8 +33,12 @@ func checkTag(name, value string) error {
 	case "times", "plus":
 		_, ok = parseFactor(value)
 	case "outcome":
-		ok = slices.Contains([]intent.Outcome{intent.OutcomeConfirm, intent.OutcomeCancel, intent.OutcomeRepeat}, intent.Outcome(value))
-	case "end", "vehicle", "everyone", "except", "forget_vehicles", "there", "correct", "negative", "acknowledge":
+		ok = slices.Contains([]intent.Outcome{intent.OutcomeConfirm, intent.OutcomeCancel, intent.OutcomeRepeat, intent.OutcomeSite}, intent.Outcome(value))
+	case "ask":
+		ok = intent.QueryKind(value).Route() != intent.RouteNone
+	case "view":
+		ok = value != ""
+	case "rare", "spend", "end", "vehicle", "everyone", "except", "forget_vehicles", "there", "correct", "negative", "acknowledge":
 		ok = value == ""
 	default:
 		return fmt.Errorf("there is no tag @%s", name)
@@ -54,10 +58,19 @@ func (r *reading) apply(c capture) {
 	case "direction":
 		clause.Direction = intent.Direction(c.value)
 	case "place":
-		if clause.Place != "" && clause.Place != c.value {
-			r.object(intent.WhyAmbiguous, "")
+		if clause.Place = c.value; !slices.Contains(clause.places, c.value) {
+			clause.places = append(clause.places, c.value)
 		}
-		clause.Place = c.value
+	case "ask":
+		clause.asks = intent.QueryKind(c.value)
+	case "view":
+		r.view = c.value
+	case "label":
+		clause.label = c.value
+	case "spend":
+		r.endExpense()
+	case "note":
+		r.records = append(r.records, intent.Record{Kind: intent.Note, Text: c.value})
 	case "unknown_place":
 		r.object(intent.WhyUnknownPlace, c.value)
 	case "there":

@@ -16,7 +16,8 @@ type letter struct {
 	char     rune
 	readings []pinyin.Syllable
 	// paused is set when punctuation comes before it.
-	paused bool
+	paused    bool
+	isNumeral bool
 	// offset is its index in the sentence's characters.
 	offset int
 }
@@ -51,7 +52,7 @@ func readSentence(text string) sentence {
 			default:
 				l := newLetter(char)
 				// A space matters only where it keeps two numbers apart.
-				parts := spaced && len(s.letters) > 0 && numeral.Is(l.char) && numeral.Is(s.letters[len(s.letters)-1].char)
+				parts := spaced && len(s.letters) > 0 && l.isNumeral && s.letters[len(s.letters)-1].isNumeral
 				l.offset, l.paused = offset, paused || parts
 				s.letters, paused, spaced = append(s.letters, l), false, false
 			}
@@ -81,15 +82,17 @@ func newLetter(char rune) letter {
 	if at := strings.IndexRune(traditional, char); at >= 0 {
 		char = []rune(simplified[at : at+len(string(char))])[0]
 	}
-	switch char {
-	case '°':
+	if char == '°' {
 		char = '度'
-	case 'a':
-		return letter{char: char, readings: []pinyin.Syllable{{Sound: "ei", Tone: 1}, {Sound: "ai", Tone: 1}}}
-	case 'b':
-		return letter{char: char, readings: []pinyin.Syllable{{Sound: "bi", Tone: 4}}}
 	}
-	return letter{char: char, readings: pinyin.Of(char)}
+	l := letter{char: char, readings: pinyin.Of(char), isNumeral: numeral.Is(char)}
+	switch char {
+	case 'a':
+		l.readings = []pinyin.Syllable{{Sound: "ei", Tone: 1}, {Sound: "ai", Tone: 1}}
+	case 'b':
+		l.readings = []pinyin.Syllable{{Sound: "bi", Tone: 4}}
+	}
+	return l
 }
 
 func spell(letters []letter) string {
@@ -117,7 +120,7 @@ func likeness(want, got letter) (cost int, ok bool) {
 	if want.char == got.char {
 		return 0, true
 	}
-	wantsNumeral, gotNumeral := numeral.Is(want.char), numeral.Is(got.char)
+	wantsNumeral, gotNumeral := want.isNumeral, got.isNumeral
 	if wantsNumeral && gotNumeral {
 		wantDigit, isDigit := numeral.Digit(want.char)
 		gotDigit, alsoDigit := numeral.Digit(got.char)

@@ -9,6 +9,10 @@ const (
 	RouteSpatial  Route = "spatial_query"
 	RouteStatus   Route = "mission_status"
 	RouteChitchat Route = "chitchat"
+	RouteHandbook Route = "handbook"
+	RouteRecord   Route = "record"
+	RouteNavigate Route = "navigate"
+	RouteSite     Route = "site"
 	RouteNone     Route = "none"
 )
 
@@ -27,14 +31,17 @@ type Outcome string
 
 // The outcomes.
 const (
-	OutcomeCommand Outcome = "command"
-	OutcomeQuery   Outcome = "query"
-	OutcomeChat    Outcome = "chat"
-	OutcomeConfirm Outcome = "confirm"
-	OutcomeCancel  Outcome = "cancel"
-	OutcomeRepeat  Outcome = "repeat"
-	OutcomeAsk     Outcome = "ask"
-	OutcomeNone    Outcome = "none"
+	OutcomeCommand  Outcome = "command"
+	OutcomeQuery    Outcome = "query"
+	OutcomeRecord   Outcome = "record"
+	OutcomeSite     Outcome = "site"
+	OutcomeNavigate Outcome = "navigate"
+	OutcomeChat     Outcome = "chat"
+	OutcomeConfirm  Outcome = "confirm"
+	OutcomeCancel   Outcome = "cancel"
+	OutcomeRepeat   Outcome = "repeat"
+	OutcomeAsk      Outcome = "ask"
+	OutcomeNone     Outcome = "none"
 )
 
 // Why is the reason that a sentence was not taken as a command.
@@ -52,6 +59,8 @@ const (
 	WhyDoubtfulNumber Why = "doubtful_number"
 	WhyAmbiguous      Why = "ambiguous"
 	WhyIncomplete     Why = "incomplete"
+	WhyUnsupported    Why = "unsupported"
+	WhyUnsure         Why = "unsure"
 	WhyUnmatched      Why = "unmatched"
 )
 
@@ -62,6 +71,10 @@ type Meaning struct {
 	By       Tier      `json:"by"`
 	Outcome  Outcome   `json:"outcome"`
 	Commands []Command `json:"commands,omitempty"`
+	Query    *Query    `json:"query,omitempty"`
+	Records  []Record  `json:"records,omitempty"`
+	// View is the one that a navigation asks for.
+	View string `json:"view,omitempty"`
 	// Named lists the vehicles that a confirmation names.
 	Named []string `json:"named,omitempty"`
 	// Amends is set when the utterance corrects an earlier one.
@@ -70,6 +83,8 @@ type Meaning struct {
 	Why     Why  `json:"why,omitempty"`
 	// Words are the ones that Why is about.
 	Words string `json:"words,omitempty"`
+	// Heard is the recogniser's free reading, if Text is another that was steered towards the grammar.
+	Heard string `json:"heard,omitempty"`
 	// Confidence is the router's, from 0 to 1.
 	Confidence float64 `json:"confidence,omitempty"`
 	// Millis is the time that each stage took, and their "total".
@@ -78,6 +93,9 @@ type Meaning struct {
 	// Fragment holds values spoken with no action, which may answer a question or amend a proposal.
 	Fragment *Command `json:"-"`
 }
+
+// Acts reports whether the utterance can make a vehicle do something.
+func (m Meaning) Acts() bool { return m.Outcome == OutcomeCommand || m.Outcome == OutcomeConfirm }
 
 // Holds returns the vehicles that the utterance stops, which are none if it stops all, and whether it stops any.
 func (m Meaning) Holds() (vehicles []string, holds bool) {

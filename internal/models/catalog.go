@@ -11,6 +11,8 @@ import (
 const (
 	SileroVAD    = "silero-vad"
 	WhisperBase  = "whisper-base"
+	WhisperSmall = "whisper-small"
+	SenseVoice   = "sense-voice"
 	BGESmallZh   = "bge-small-zh"
 	Kokoro       = "kokoro"
 	KokoroVoices = "kokoro-voices"
@@ -23,7 +25,9 @@ type Model struct {
 	Licence string
 	// Without says what voiced does when an optional model is absent. It is empty for a required one.
 	Without string
-	Files   []File
+	// Extra is set for a model that is fetched only by name.
+	Extra bool
+	Files []File
 }
 
 // File is one pinned file of a model.
@@ -33,6 +37,9 @@ type File struct {
 	Size   int64
 	SHA256 string
 }
+
+// IsWhisper reports whether a model is one that must be converted before use.
+func IsWhisper(name string) bool { return name == WhisperBase || name == WhisperSmall }
 
 // Size is the model's download size in bytes.
 func (m Model) Size() (total int64) {
@@ -47,6 +54,8 @@ func Catalog() []Model {
 	hub := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
 	silero := "https://raw.githubusercontent.com/snakers4/silero-vad/7e30209a3e901f9842f81b225f3e93d8199902b1/"
 	whisper := hub + "/openai/whisper-base/resolve/e37978b90ca9030d5170a5c07aadb050351a65bb/"
+	small := hub + "/openai/whisper-small/resolve/973afd24965f72e36ca33b3055d56a652f456b4d/"
+	senseVoice := hub + "/csukuangfj/sherpa-onnx-sense-voice-zh-en-ja-ko-yue-2024-07-17/resolve/main/"
 	bge := hub + "/Xenova/bge-small-zh-v1.5/resolve/75c43b069aac4d136ba6bc1122f995fedcfd2781/"
 	kokoro := hub + "/onnx-community/Kokoro-82M-v1.0-ONNX/resolve/1939ad2a8e416c0acfeecc08a694d14ef25f2231/"
 	return []Model{
@@ -56,6 +65,14 @@ func Catalog() []Model {
 		{Name: WhisperBase, Role: "recognises speech", Licence: "Apache-2.0", Files: []File{
 			{"model.safetensors", whisper + "model.safetensors", 290403936, "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b"},
 			{"vocab.json", whisper + "vocab.json", 835550, "8f680bba319e01a653d2e8a5dbc17a9157179e0576e6ce74ce0c06356c6e24f9"},
+		}},
+		{Name: WhisperSmall, Role: "recognises speech better, and slower", Licence: "Apache-2.0", Extra: true, Files: []File{
+			{"model.safetensors", small + "model.safetensors", 966995080, "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b"},
+			{"vocab.json", small + "vocab.json", 835550, "8f680bba319e01a653d2e8a5dbc17a9157179e0576e6ce74ce0c06356c6e24f9"},
+		}},
+		{Name: SenseVoice, Role: "recognises speech, untried", Licence: "FunASR", Extra: true, Files: []File{
+			{"model.int8.onnx", senseVoice + "model.int8.onnx", 239233841, "c71f0ce00bec95b07744e116345e33d8cbbe08cef896382cf907bf4b51a2cd51"},
+			{"tokens.txt", senseVoice + "tokens.txt", 315894, "f449eb28dc567533d7fa59be34e2abca8784f771850c78a47fb731a31429a1dc"},
 		}},
 		{Name: BGESmallZh, Role: "routes sentences", Licence: "MIT", Without: "voiced runs on the grammar alone", Files: []File{
 			{"model_quantized.onnx", bge + "onnx/model_quantized.onnx", 24010842, "15b717c382bcb518ba457b93ea6850ede7f4f1cd8937454aa06972366cd19bcc"},

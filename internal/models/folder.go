@@ -69,6 +69,12 @@ func (f Folder) Present(m Model) bool {
 	return true
 }
 
+// Begun reports whether anything of a model is in the folder.
+func (f Folder) Begun(m Model) bool {
+	entries, _ := os.ReadDir(f.Path(m.Name, ""))
+	return len(entries) > 0
+}
+
 // CheckFile compares a file with its SHA-256, and says how to mend it if they differ.
 func CheckFile(model, path, want string) error {
 	got, err := HashFile(path)

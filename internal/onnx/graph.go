@@ -3,6 +3,7 @@ package onnx
 import (
 	"encoding/binary"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,7 @@ type Type int
 const (
 	Float32 Type = 1
 	Int8    Type = 3
+	Int32   Type = 6
 	Int64   Type = 7
 )
 
@@ -62,6 +64,7 @@ func Ints(name string, values ...int) Attribute {
 // Its methods return the name of the value they define.
 type Graph struct {
 	body        message
+	metadata    message
 	values      int
 	weights     io.Writer
 	weightsName string
@@ -172,9 +175,14 @@ func (g *Graph) write(data []byte) {
 	g.offset += len(data)
 }
 
+// Describe adds an entry to the model's metadata.
+func (g *Graph) Describe(key, value string) {
+	g.metadata = g.metadata.bytes(14, message{}.text(1, key).text(2, value))
+}
+
 // Model returns the encoded model, or the first error in writing its weights.
 func (g *Graph) Model() ([]byte, error) {
-	return message{}.int(1, irVersion).
+	return slices.Clone(g.metadata).int(1, irVersion).
 		bytes(7, g.body.text(2, "graph")).
 		bytes(8, message{}.text(1, "").int(2, opsetVersion)).
 		bytes(8, message{}.text(1, contribDomain).int(2, 1)), g.err

@@ -8,29 +8,32 @@ import (
 
 // Replies that never vary. Give one to Split to say it.
 const (
-	Cancelled       = "已取消。"
-	Replaced        = "上一条指令已取消。"
-	NothingWaiting  = "现在没有等待执行的指令。"
-	StillWaiting    = "指令还没有执行，请说确认或取消。"
-	HearItFirst     = "请先听完。"
-	WrongVehicle    = "编号不对，指令还没有执行。"
-	RestIgnored     = "其余指令请重新下达。"
-	NothingToRepeat = "刚才没有说过话。"
-	CannotAnswer    = "这个问题我还不会回答。"
-	Listening       = "我在，请下达指令。"
-	Understood      = "好的。"
-	NotUnderstood   = "没听懂，请再说一遍。"
-	NotHeard        = "没听到声音。"
-	AudioBroken     = "声音不完整，请再说一遍。"
-	CannotRecognise = "语音识别不可用。"
-	MicrophoneLost  = "注意，麦克风不可用。"
-	MicrophoneBack  = "麦克风已恢复。"
-	TalkKeyLost     = "注意，通话键不可用。"
-	TalkKeyBack     = "通话键已恢复。"
-	LinkLost        = "注意，通信中断。"
-	LinkBack        = "通信已恢复。"
-	Reloaded        = "场地资料已更新。"
-	ReloadFailed    = "场地资料有错，仍用原来的。"
+	Cancelled        = "已取消。"
+	Replaced         = "上一条指令已取消。"
+	NothingWaiting   = "现在没有等待执行的指令。"
+	StillWaiting     = "指令还没有执行，请说确认或取消。"
+	HearItFirst      = "请先听完。"
+	WrongVehicle     = "编号不对，指令还没有执行。"
+	RestIgnored      = "其余指令请重新下达。"
+	NothingToRepeat  = "刚才没有说过话。"
+	CannotAnswer     = "这个问题我还不会回答。"
+	CannotRecord     = "我还不会做记录，这条没有记下。"
+	CannotChangeSite = "还不能用语音改场地，没有改动。"
+	NoConsole        = "没有可以切换的画面。"
+	Listening        = "我在，请下达指令。"
+	Understood       = "好的。"
+	NotUnderstood    = "没听懂，请再说一遍。"
+	NotHeard         = "没听到声音。"
+	AudioBroken      = "声音不完整，请再说一遍。"
+	CannotRecognise  = "语音识别不可用。"
+	MicrophoneLost   = "注意，麦克风不可用。"
+	MicrophoneBack   = "麦克风已恢复。"
+	TalkKeyLost      = "注意，通话键不可用。"
+	TalkKeyBack      = "通话键已恢复。"
+	LinkLost         = "注意，通信中断。"
+	LinkBack         = "通信已恢复。"
+	Reloaded         = "场地资料已更新。"
+	ReloadFailed     = "场地资料有错，仍用原来的。"
 
 	nothingToHold = "没有需要叫住的设备。"
 	holdUnsent    = "注意，通信中断，叫不住，正在重试。"
@@ -47,6 +50,8 @@ var objections = map[intent.Why]string{
 	intent.WhyUnknownVehicle: "没有这个编号，请再说一遍。",
 	intent.WhyUnknownPlace:   "没有这个地点。",
 	intent.WhyDoubtfulNumber: "数字不明确，请再说一遍。",
+	intent.WhyUnsupported:    "不支持这个操作。",
+	intent.WhyUnsure:         "没听清，请再说一遍。",
 	intent.WhyAmbiguous:      "意思不明确，请换个说法。",
 }
 
@@ -66,7 +71,7 @@ func Ask(why intent.Why, missing intent.Slot) Line {
 func fixedReplies() (line Line) {
 	for _, text := range []string{
 		Cancelled, Replaced, NotUnderstood, StillWaiting, HearItFirst, NothingWaiting, NotHeard, WrongVehicle, RestIgnored,
-		NothingToRepeat, CannotAnswer, Listening, Understood, AudioBroken, CannotRecognise, MicrophoneLost, MicrophoneBack,
+		NothingToRepeat, CannotAnswer, CannotRecord, CannotChangeSite, NoConsole, Listening, Understood, AudioBroken, CannotRecognise, MicrophoneLost, MicrophoneBack,
 		TalkKeyLost, TalkKeyBack, LinkLost, LinkBack, Reloaded, ReloadFailed, nothingToHold, holdUnsent,
 	} {
 		line = append(line, Split(text)...)

@@ -5,100 +5,128 @@ package router
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 
 	"voiced/embed"
 	"voiced/internal/intent"
-	"voiced/internal/strictyaml"
 )
 
-const (
-	// A route's score is the mean similarity of its nearest examples.
-	neighbours = 2
-	// temperature turns differences of score into confidence.
-	temperature = 0.025
-	// A sentence that is like nothing is routed nowhere, as if "none" had an example this near.
-	backgroundScore = 0.55
-)
-
-// Embedder is the part of embed.Model that is used here.
+// Embedder is the part of embed.Model that is used here. It is called concurrently.
 type Embedder interface {
 	Embed(ctx context.Context, text string) ([]float32, error)
 }
 
-// Thresholds give the confidence that each route needs.
-type Thresholds map[intent.Route]float64
+// Settings are the configuration's.
+type Settings struct {
+	// File is one written by `voiced fit`, or empty.
+	File string `yaml:"file"`
+	// Thresholds give the confidence that each route needs.
+	Thresholds map[intent.Route]float64 `yaml:"thresholds"`
+	// Margin is the similarity by which the best route must lead the next.
+	Margin float64 `yaml:"margin"`
+}
 
-// DefaultThresholds ask most of the route where a mistake costs most.
-func DefaultThresholds() Thresholds {
-	return Thresholds{intent.RouteCommand: 0.85, intent.RouteSpatial: 0.82, intent.RouteStatus: 0.80, intent.RouteChitchat: 0.75}
+// DefaultSettings ask most of the route where a mistake costs most.
+func DefaultSettings() Settings {
+	return Settings{Margin: 0.02, Thresholds: map[intent.Route]float64{
+		intent.RouteCommand: 0.85, intent.RouteSpatial: 0.82, intent.RouteStatus: 0.80, intent.RouteHandbook: 0.80, intent.RouteChitchat: 0.75,
+	}}
+}
+
+// Choice is where a sentence belongs. Kind is set for a question.
+type Choice struct {
+	Route      intent.Route
+	Kind       intent.QueryKind
+	Confidence float64
 }
 
 // Router may be used concurrently.
 type Router struct {
-	embedder   Embedder
-	thresholds Thresholds
-	examples   map[intent.Route][][]float32
+	embedder    Embedder
+	settings    Settings
+	calibration Calibration
+	examples    []embedded
 }
 
-// New embeds the examples.
-func New(ctx context.Context, embedder Embedder, thresholds Thresholds) (*Router, error) {
-	var file struct {
-		Version int                       `yaml:"version"`
-		Routes  map[intent.Route][]string `yaml:"routes"`
-	}
-	doc, err := strictyaml.Decode("examples.yaml", examplesFile, &file)
+// New embeds the built-in examples, and those of the settings' file.
+func New(ctx context.Context, embedder Embedder, settings Settings) (*Router, error) {
+	file, err := settings.load()
 	if err != nil {
 		return nil, err
 	}
-	r := &Router{embedder, thresholds, map[intent.Route][][]float32{}}
-	for route, sentences := range file.Routes {
-		for _, sentence := range sentences {
-			vector, err := embedder.Embed(ctx, sentence)
-			if err != nil {
-				return nil, fmt.Errorf("embed the router's examples: %w", err)
-			}
-			r.examples[route] = append(r.examples[route], vector)
-		}
+	examples, err := embedAll(ctx, embedder, file.list())
+	if err != nil {
+		return nil, err
 	}
-	return r, doc.Err()
+	return &Router{embedder, settings, file.Calibration, examples}, nil
 }
 
 // Route takes a sentence whose names and lengths are already placeholders.
-// It returns intent.RouteNone unless the best route reaches its threshold.
-func (r *Router) Route(ctx context.Context, text string) (route intent.Route, confidence float64, err error) {
+// It chooses intent.RouteNone unless the best route reaches its threshold and the margin.
+func (r *Router) Route(ctx context.Context, text string) (Choice, error) {
 	vector, err := r.embedder.Embed(ctx, text)
 	if err != nil {
-		return intent.RouteNone, 0, err
+		return Choice{Route: intent.RouteNone}, err
 	}
-	weights, total := map[intent.Route]float64{}, 0.0
-	for route, examples := range r.examples {
-		score := nearest(vector, examples)
-		if route == intent.RouteNone {
-			score = max(score, backgroundScore)
-		}
-		weights[route] = math.Exp(score / temperature)
-		total += weights[route]
-	}
-	route = slices.MaxFunc(slices.Sorted(maps.Keys(weights)), func(a, b intent.Route) int { return cmp.Compare(weights[a], weights[b]) })
-	confidence = math.Round(weights[route]/total*1000) / 1000
-	if route == intent.RouteNone || confidence < r.thresholds[route] {
-		return intent.RouteNone, 0, nil
-	}
-	return route, confidence, nil
+	return r.choose(likenessOf(vector, r.examples)), nil
 }
 
-func nearest(vector []float32, examples [][]float32) (score float64) {
-	similarities := make([]float64, len(examples))
-	for i, example := range examples {
-		similarities[i] = embed.Similarity(vector, example)
+func (r *Router) choose(l likeness) Choice {
+	scores, confidences := r.calibration.weigh(l)
+	routes := slices.SortedFunc(slices.Values(slices.Sorted(maps.Keys(scores))), func(a, b intent.Route) int { return cmp.Compare(scores[b], scores[a]) })
+	best := routes[0]
+	if best == intent.RouteNone || confidences[best] < r.settings.Thresholds[best] || scores[best]-scores[routes[1]] < r.settings.Margin {
+		return Choice{Route: intent.RouteNone}
 	}
-	slices.Sort(similarities)
-	for _, similarity := range similarities[len(similarities)-neighbours:] {
-		score += similarity / neighbours
+	return Choice{best, l[best].label.kind(), math.Round(confidences[best]*1000) / 1000}
+}
+
+// likeness gives, for each route, how near a sentence is to its examples.
+type likeness map[intent.Route]neighbours
+
+// neighbours are a route's two nearest examples, and the label of the nearest.
+type neighbours struct {
+	first, second float64
+	label         Label
+}
+
+func likenessOf(vector []float32, examples []embedded) likeness {
+	l := likeness{}
+	for _, example := range examples {
+		route := example.Label.route()
+		n, similarity := l[route], embed.Similarity(vector, example.vector)
+		if similarity > n.first {
+			n = neighbours{similarity, n.first, example.Label}
+		} else {
+			n.second = max(n.second, similarity)
+		}
+		l[route] = n
 	}
-	return score
+	return l
+}
+
+// Calibration turns similarities into confidences, which are as often right as they say.
+type Calibration struct {
+	// Temperature is the difference in similarity that makes one route e times as likely as another.
+	Temperature float64 `yaml:"temperature"`
+	// Background is the similarity that "none" is given at least, so that a sentence like nothing goes nowhere.
+	Background float64 `yaml:"background"`
+}
+
+func (c Calibration) weigh(l likeness) (scores, confidences map[intent.Route]float64) {
+	scores, confidences = map[intent.Route]float64{}, map[intent.Route]float64{}
+	total := 0.0
+	for route, n := range l {
+		if scores[route] = (n.first + n.second) / 2; route == intent.RouteNone {
+			scores[route] = max(scores[route], c.Background)
+		}
+		confidences[route] = math.Exp((scores[route] - 1) / c.Temperature)
+		total += confidences[route]
+	}
+	for route := range confidences {
+		confidences[route] /= total
+	}
+	return scores, confidences
 }

@@ -16,9 +16,10 @@ import (
 )
 
 const (
-	maxVehicles  = 1000
-	maxDataBytes = 16 << 20 // of a places or zones file
-	maxNameChars = 32
+	maxVehicles    = 1000
+	maxDataBytes   = 16 << 20 // of a places or zones file
+	maxPhraseBytes = 64 << 10
+	maxNameChars   = 32
 )
 
 var vehicleID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$`)
@@ -28,6 +29,7 @@ type siteFile struct {
 	Datum    string    `yaml:"datum"`
 	Places   string    `yaml:"places"`
 	Zones    string    `yaml:"zones"`
+	Phrases  string    `yaml:"phrases"`
 	Limits   Limits    `yaml:"limits"`
 	Vehicles []Vehicle `yaml:"vehicles"`
 }
@@ -49,14 +51,17 @@ func Load(path string) (*Site, error) {
 	checkVehicles(doc, file.Vehicles)
 
 	s := &Site{Name: file.Name, Limits: file.Limits, Vehicles: file.Vehicles, placeByName: map[string]int{}}
-	var placesErr, zonesErr error
+	var placesErr, zonesErr, phrasesErr error
+	if s.Phrases.Path = textfile.Beside(path, file.Phrases); file.Phrases != "" {
+		s.Phrases.Data, phrasesErr = textfile.Read(s.Phrases.Path, maxPhraseBytes)
+	}
 	if file.Places != "" {
 		s.Places, placesErr = loadPlaces(textfile.Beside(path, file.Places))
 	}
 	if file.Zones != "" {
 		s.Zones, zonesErr = loadZones(textfile.Beside(path, file.Zones))
 	}
-	if err := errors.Join(doc.Err(), placesErr, zonesErr); err != nil {
+	if err := errors.Join(doc.Err(), placesErr, zonesErr, phrasesErr); err != nil {
 		return nil, err
 	}
 	for i, place := range s.Places {

@@ -15,8 +15,16 @@ type Site struct {
 	Vehicles []Vehicle
 	Places   []Place
 	Zones    []Zone
+	// Phrases holds the team's own phrasings, for the grammar to read.
+	Phrases File
 
 	placeByName map[string]int
+}
+
+// File is the text of a file. Path is empty if there is none.
+type File struct {
+	Path string
+	Data []byte
 }
 
 // Limits bound every command. Heights are above the take-off point.

@@ -7,6 +7,7 @@ import (
 
 	"voiced/embed"
 	"voiced/internal/asr"
+	"voiced/internal/asr/sensevoice"
 	"voiced/internal/asr/whisper"
 	"voiced/internal/listen"
 	"voiced/internal/models"
@@ -19,9 +20,11 @@ type Engines struct {
 	embedder *embed.Model
 	router   *router.Router
 
-	recogniser asr.Recogniser
-	gateMu     sync.Mutex
-	gate       *vad.Detector
+	// recognisers are tried in order, until one is understood.
+	recognisers []asr.Recogniser
+	turns       turns
+	gateMu      sync.Mutex
+	gate        *vad.Detector
 	// deaf is why speech cannot be understood.
 	deaf error
 }
@@ -30,33 +33,51 @@ type Engines struct {
 func NewEngines() *Engines { return &Engines{deaf: errors.New("no recogniser is loaded")} }
 
 // LoadRouter loads bge-small-zh.
-func (e *Engines) LoadRouter(ctx context.Context, folder models.Folder, thresholds router.Thresholds) error {
-	modelPath, err := folder.Verified(models.BGESmallZh, "model_quantized.onnx")
-	if err != nil {
-		return err
+func (e *Engines) LoadRouter(ctx context.Context, folder models.Folder, settings router.Settings) (err error) {
+	if e.embedder, err = OpenEmbedder(folder); err == nil {
+		e.router, err = router.New(ctx, e.embedder, settings)
 	}
-	tokenizerPath, err := folder.Verified(models.BGESmallZh, "tokenizer.json")
-	if err != nil {
-		return err
-	}
-	if e.embedder, err = embed.Open(modelPath, tokenizerPath); err != nil {
-		return err
-	}
-	e.router, err = router.New(ctx, e.embedder, thresholds)
 	return err
 }
 
-// LoadRecogniser loads Whisper, and the detector that gates recordings. It may run beside LoadRouter.
-func (e *Engines) LoadRecogniser(folder models.Folder, threads int) error {
+// OpenEmbedder verifies and loads bge-small-zh.
+func OpenEmbedder(folder models.Folder) (*embed.Model, error) {
+	modelPath, err := folder.Verified(models.BGESmallZh, "model_quantized.onnx")
+	if err != nil {
+		return nil, err
+	}
+	tokenizerPath, err := folder.Verified(models.BGESmallZh, "tokenizer.json")
+	if err != nil {
+		return nil, err
+	}
+	return embed.Open(modelPath, tokenizerPath)
+}
+
+// LoadRecognisers loads those of the named models that it can, and the detector that gates recordings.
+// It may run beside LoadRouter.
+func (e *Engines) LoadRecognisers(folder models.Folder, threads int, names ...string) error {
 	if e.gate, e.deaf = OpenDetector(folder); e.deaf != nil {
 		return e.deaf
 	}
-	engine, err := whisper.Open(folder, models.WhisperBase, threads)
-	if e.deaf = err; err == nil {
-		e.recogniser = engine
+	for _, name := range names {
+		if engine, err := openRecogniser(folder, name, threads); err != nil {
+			e.deaf = errors.Join(e.deaf, err)
+		} else {
+			e.recognisers = append(e.recognisers, engine)
+		}
 	}
-	return err
+	return e.deaf
 }
+
+func openRecogniser(folder models.Folder, name string, threads int) (asr.Recogniser, error) {
+	if models.IsWhisper(name) {
+		return whisper.Open(folder, name, threads)
+	}
+	return sensevoice.Open(folder, threads)
+}
+
+// Hears reports whether speech can be understood.
+func (e *Engines) Hears() bool { return len(e.recognisers) > 0 }
 
 // OpenDetector verifies and loads a speech detector for package listen.
 func OpenDetector(folder models.Folder) (*vad.Detector, error) {
@@ -70,7 +91,7 @@ func OpenDetector(folder models.Folder) (*vad.Detector, error) {
 func (e *Engines) press(recording []float32) ([]float32, error) {
 	e.gateMu.Lock()
 	defer e.gateMu.Unlock()
-	if e.gate == nil || e.recogniser == nil {
+	if e.gate == nil || !e.Hears() {
 		return nil, e.deaf
 	}
 	return listen.Press(e.gate, recording)
@@ -81,8 +102,8 @@ func (e *Engines) Close() {
 	if e.embedder != nil {
 		e.embedder.Close()
 	}
-	if e.recogniser != nil {
-		e.recogniser.Close()
+	for _, recogniser := range e.recognisers {
+		recogniser.Close()
 	}
 	e.gateMu.Lock()
 	defer e.gateMu.Unlock()

@@ -3,41 +3,10 @@ package understand
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"voiced/internal/asr"
 	"voiced/internal/intent"
-	"voiced/internal/numeral"
-	"voiced/internal/pinyin"
-	"voiced/internal/site"
 )
-
-const (
-	maxHintChars = 70
-	// confirmFloor is the least log-probability of a reading that confirms.
-	confirmFloor = -4
-	// A hold needs this log-probability, and may trail the free reading by this much.
-	holdFloor, holdGap = -4.5, 1.5
-)
-
-// hintFor writes sample orders with the site's names, which steers spelling and script.
-// It must hold nothing that sounds like a confirmation.
-func hintFor(s *site.Site) string {
-	hint := fmt.Sprintf("%s号机起飞。返航。降落。向北飞五十米。停。派无人机去", numeral.Spell(float64(s.Vehicles[0].Number)))
-	var names []string
-	for _, vehicle := range s.Vehicles {
-		names = append(names, vehicle.Aliases...)
-	}
-	for _, place := range s.Places {
-		names = append(names, place.Name)
-	}
-	for _, name := range names {
-		if len([]rune(hint+name)) < maxHintChars && pinyin.Resemblance("确", name) == 0 {
-			hint += name + "、"
-		}
-	}
-	return strings.TrimSuffix(hint, "、") + "。"
-}
 
 // Speech understands audio in which speech has been found. No samples mean that there was none.
 func (u *Understander) Speech(ctx context.Context, samples []float32) (intent.Meaning, error) {
@@ -55,42 +24,105 @@ func (u *Understander) Recording(ctx context.Context, recording []float32) (inte
 	return u.hear(ctx, samples, watch)
 }
 
+// Glance looks for a hold in speech that may not be over, ahead of any other recognition. Nothing else in its result counts.
+func (u *Understander) Glance(ctx context.Context, samples []float32) (intent.Meaning, error) {
+	if !u.engines.Hears() {
+		return intent.Meaning{}, u.engines.deaf
+	}
+	defer u.engines.turns.interrupt()()
+	watch := startStopwatch()
+	heard, err := u.transcribe(ctx, u.engines.recognisers[0], samples, false)
+	if err != nil {
+		return intent.Meaning{}, err
+	}
+	watch.finished("asr")
+	m := u.grammar.ParseHeard(heard.text)
+	m.Text, m.Millis = heard.text, watch.millis
+	return m, nil
+}
+
 func (u *Understander) hear(ctx context.Context, samples []float32, watch *stopwatch) (intent.Meaning, error) {
 	if samples == nil {
 		return u.read(ctx, "", u.grammar.ParseHeard, watch)
 	}
-	if u.engines.recogniser == nil {
+	if !u.engines.Hears() {
 		return intent.Meaning{}, u.engines.deaf
 	}
-	reading, err := u.transcribe(ctx, samples)
+	var heard transcript
+	err := u.engines.turns.take(ctx, func(ctx context.Context) (err error) {
+		heard, err = u.consult(ctx, samples)
+		return err
+	})
 	if err != nil {
 		return intent.Meaning{}, fmt.Errorf("recognise speech: %w", err)
 	}
 	watch.finished("asr")
-	m, err := u.read(ctx, reading.Text, u.grammar.ParseHeard, watch)
-	if m.Outcome == intent.OutcomeConfirm && reading.LogProb < confirmFloor {
-		m.Route, m.By, m.Outcome, m.Why = intent.RouteNone, intent.ByNone, intent.OutcomeNone, intent.WhyUnmatched
+	m, err := u.read(ctx, heard.text, u.grammar.ParseHeard, watch)
+	if heard.doubtful {
+		m = doubted(m)
+	}
+	if heard.free != heard.text {
+		m.Heard = heard.free
 	}
 	return m, err
 }
 
-// transcribe gives the free reading, unless that means nothing and a hold is nearly as likely: a lone 停 is often misspelt.
-func (u *Understander) transcribe(ctx context.Context, samples []float32) (asr.Reading, error) {
-	listener, scores := u.engines.recogniser.(asr.Listener)
-	if !scores {
-		return u.engines.recogniser.Recognise(ctx, samples, u.hint)
+// consult asks each recogniser in turn until one is sure.
+func (u *Understander) consult(ctx context.Context, samples []float32) (heard transcript, err error) {
+	for i, recogniser := range u.engines.recognisers {
+		opinion, err := u.transcribe(ctx, recogniser, samples, true)
+		if err != nil {
+			return heard, err
+		}
+		// A second opinion may not overrule a negation or a question that the first heard.
+		if i > 0 && u.loses(heard.free, opinion.text) {
+			break
+		}
+		if heard = opinion; heard.sure {
+			break
+		}
+	}
+	return heard, nil
+}
+
+// doubted keeps of a meaning only that something was attempted.
+func doubted(m intent.Meaning) intent.Meaning {
+	doubt := intent.Meaning{Text: m.Text, Route: intent.RouteNone, By: intent.ByNone, Outcome: intent.OutcomeNone, Why: intent.WhyUnsure, Millis: m.Millis}
+	if m.Outcome != intent.OutcomeConfirm { // a doubtful 确认 leaves the proposal waiting
+		doubt.Route, doubt.By, doubt.Outcome = m.Route, m.By, intent.OutcomeAsk
+	}
+	return doubt
+}
+
+func (u *Understander) transcribe(ctx context.Context, recogniser asr.Recogniser, samples []float32, steer bool) (transcript, error) {
+	listener, steerable := recogniser.(asr.Listener)
+	if !steerable {
+		free, err := recogniser.Recognise(ctx, samples, u.hint)
+		return u.judgeFree(free, samples), err
 	}
 	hearing, err := listener.Hear(ctx, samples, u.hint)
 	if err != nil {
-		return asr.Reading{}, err
+		return transcript{}, err
 	}
 	free, err := hearing.Free(ctx)
-	if err != nil || u.grammar.ParseHeard(free.Text).By == intent.ByGrammar {
-		return free, err
+	if err != nil {
+		return transcript{}, err
 	}
-	hold, err := hearing.Score(ctx, []string{"停", "听", "停止", "停下", "快停", "悬停", "急停", "别动", "紧急停止"})
-	if hold >= holdFloor && hold >= free.LogProb-holdGap {
-		return asr.Reading{Text: "停", LogProb: hold}, err
+	heard, meaning := u.judgeFree(free, samples), u.grammar.ParseHeard(free.Text)
+	_, holds := meaning.Holds()
+	switch {
+	case meaning.Outcome == intent.OutcomeConfirm:
+		return checkConfirmation(ctx, hearing, free, heard)
+	case heard.sure && (holds || !meaning.Acts() || isCertain(free) || !steer):
+		return heard, nil
+	case !isSettled(meaning) && !u.loses(free.Text, "停"):
+		if holds, err := scoresAsHold(ctx, hearing, free, samples); err != nil || holds {
+			return transcript{text: "停", free: free.Text, sure: true}, err
+		}
 	}
-	return free, err
+	if !steer {
+		return heard, nil
+	}
+	steered, err := hearing.Steer(ctx, state{u.grammar.Start()}, boundsFor(free, samples, meaning.Acts()))
+	return u.judgeSteered(free, steered, samples), err
 }

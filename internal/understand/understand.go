@@ -57,7 +57,7 @@ func (u *Understander) read(ctx context.Context, text string, parse func(string)
 	m = parse(text)
 	watch.finished("grammar")
 	if m.By == intent.ByNone && u.engines.router != nil && (m.Why == intent.WhyUnmatched || m.Why == intent.WhyQuestion) {
-		m, err = route(ctx, u.engines.router, u.grammar.Generalise(text), m)
+		m, err = route(ctx, u.engines.router, u.grammar.Outline(text), m)
 		watch.finished("embedding")
 	}
 	if m.Text, m.Millis = text, watch.millis; m.Why == intent.WhyTooLong {
@@ -67,19 +67,35 @@ func (u *Understander) read(ctx context.Context, text string, parse func(string)
 }
 
 // route places what the grammar did not take. Something that is only like a command is asked for again.
-func route(ctx context.Context, r *router.Router, text string, m intent.Meaning) (intent.Meaning, error) {
-	route, confidence, err := r.Route(ctx, text)
-	if err != nil || route == intent.RouteNone || route == intent.RouteCommand && m.Why == intent.WhyQuestion {
+// The names in a question come from the grammar, never from the router.
+func route(ctx context.Context, r *router.Router, outline grammar.Outline, m intent.Meaning) (intent.Meaning, error) {
+	choice, err := r.Route(ctx, outline.Text)
+	switch {
+	case err != nil, choice.Route == intent.RouteNone:
 		return m, err
+	case choice.Route == intent.RouteCommand && m.Why == intent.WhyQuestion, choice.Route == intent.RouteChitchat && m.Route == intent.RouteCommand:
+		return m, nil
 	}
-	m.Route, m.By, m.Confidence = route, intent.ByEmbedding, confidence
-	switch route {
-	case intent.RouteCommand:
+	m.Route, m.By, m.Confidence = choice.Route, intent.ByEmbedding, choice.Confidence
+	switch {
+	case choice.Route == intent.RouteCommand:
 		m.Outcome = intent.OutcomeAsk
-	case intent.RouteChitchat:
-		m.Outcome, m.Why = intent.OutcomeChat, ""
+	case choice.Route == intent.RouteChitchat:
+		m.Outcome, m.Why, m.Words = intent.OutcomeChat, "", ""
+	case outline.Unknown:
+		m.Outcome, m.Why, m.Words = intent.OutcomeAsk, intent.WhyUnknownVehicle, ""
 	default:
-		m.Outcome, m.Why = intent.OutcomeQuery, ""
+		m.Outcome, m.Why, m.Words = intent.OutcomeQuery, "", ""
+		m.Query = &intent.Query{Kind: choice.Kind, Vehicles: outline.Vehicles, Places: outline.Places}
 	}
 	return m, nil
+}
+
+// Warnings lists the site's names that speech cannot tell apart.
+func (u *Understander) Warnings() []string { return u.grammar.Warnings() }
+
+// Outline gives a sentence as the router sees it.
+func (u *Understander) Outline(text string) string {
+	chars := []rune(text)
+	return u.grammar.Outline(string(chars[:min(len(chars), grammar.MaxChars)])).Text
 }

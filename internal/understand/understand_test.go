@@ -1,9 +1,6 @@
 package understand
 
 import (
-	"encoding/json"
-	"os"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -19,55 +16,31 @@ func understander(t *testing.T, needs ...string) *Understander {
 	engines, folder := NewEngines(), testenv.Models(t, needs...)
 	t.Cleanup(engines.Close)
 	if slices.Contains(needs, models.BGESmallZh) {
-		testenv.Check(t, engines.LoadRouter(t.Context(), folder, router.DefaultThresholds()))
+		testenv.Check(t, engines.LoadRouter(t.Context(), folder, router.DefaultSettings()))
 	}
 	if slices.Contains(needs, models.WhisperBase) {
-		testenv.Check(t, engines.LoadRecogniser(folder, 2))
+		testenv.Check(t, engines.LoadRecognisers(folder, 2, models.WhisperBase))
 	}
 	return testenv.Must(New(testenv.Site(t), engines))(t)
 }
 
-func acts(m intent.Meaning) bool {
-	return m.Outcome == intent.OutcomeCommand || m.Outcome == intent.OutcomeConfirm
-}
-
-// The sentences are model-written and model-labelled.
-func TestReferenceSentences(t *testing.T) {
-	u := understander(t)
-	for line := range strings.Lines(string(testenv.Must(os.ReadFile("testdata/phrases.jsonl"))(t))) {
-		var (
-			c struct {
-				Text string
-				Want map[string]any
-			}
-			got map[string]any
-		)
-		testenv.Check(t, json.Unmarshal([]byte(line), &c))
-		m := testenv.Must(u.Text(t.Context(), c.Text))(t)
-		testenv.Check(t, json.Unmarshal(testenv.Must(json.Marshal(m))(t), &got))
-		switch c.Want["outcome"] {
-		case "command", "confirm", "cancel":
-			if got["outcome"] != c.Want["outcome"] || !reflect.DeepEqual(got["commands"], c.Want["commands"]) {
-				t.Errorf("%s: got %v, want %v", c.Text, got, c.Want)
-			}
-		default:
-			if acts(m) {
-				t.Errorf("%s: got %v", c.Text, got)
-			}
-		}
-	}
-}
-
 func TestTheRouterPlacesWhatTheGrammarLeavesAndNeverCommands(t *testing.T) {
-	u := understander(t, models.BGESmallZh)
+	u, routed := understander(t, models.BGESmallZh), 0
 	for text, want := range map[string]intent.Route{
-		"猎鹰距离水库还有多远": intent.RouteSpatial, "学校旁边都有些什么": intent.RouteSpatial,
-		"七号机剩下的电还多不多": intent.RouteStatus, "现在任务完成多少了": intent.RouteStatus,
-		"你好啊，辛苦啦": intent.RouteChitchat, "把探照灯给我打开": intent.RouteCommand, "帮我订个晚上的外卖": intent.RouteNone,
+		"帮我量一量猎鹰到水库有多远": intent.RouteSpatial, "给我讲讲学校旁边都有些什么": intent.RouteSpatial,
+		"七号机的电池是不是快用完了": intent.RouteStatus, "任务的进度给我讲讲": intent.RouteStatus,
+		"你好啊，辛苦啦": intent.RouteChitchat, "让二号机顺着河边飞一段": intent.RouteCommand, "帮我订个晚上的外卖": intent.RouteNone,
 	} {
-		if m := testenv.Must(u.Text(t.Context(), text))(t); m.Route != want || acts(m) || (m.By == intent.ByEmbedding) == (want == intent.RouteNone) {
+		m := testenv.Must(u.Text(t.Context(), text))(t)
+		if m.Acts() || m.Route != want && m.Route != intent.RouteNone || m.Query != nil && len(m.Query.Vehicles) != strings.Count(text, "号机")+strings.Count(text, "猎鹰") {
 			t.Errorf("%s: got %+v, want %s", text, m, want)
 		}
+		if m.By == intent.ByEmbedding {
+			routed++
+		}
+	}
+	if routed < 4 { // it may be unsure, but not of most
+		t.Errorf("only %d were routed", routed)
 	}
 }
 

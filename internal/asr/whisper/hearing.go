@@ -25,6 +25,7 @@ type prefix struct {
 	logits  []float32 // nil until decoded
 	best    int
 	logNorm float64
+	liked   []int // the likeliest tokens, once asked for
 }
 
 func (e *Engine) newHearing(ctx context.Context, encoded []onnx.Input, hint string, maxTokens int) (*hearing, error) {

@@ -19,7 +19,7 @@ const (
 	// Whisper was trained on 30 s windows. Shorter ones are much quicker, but below this it repeats itself.
 	minContext      = 8 * time.Second
 	trailingSilence = 2 * time.Second
-	maxHintTokens   = 128
+	maxHintTokens   = 223
 	// No one speaks faster, so a longer reading is a loop.
 	maxTokensPerSecond = 12
 )

@@ -79,32 +79,10 @@ var finals = map[string]string{
 }
 
 func transcribe(s pinyin.Syllable) string {
-	initial, final := split(s.Sound)
+	initial, final := s.Split()
 	spelt, ok := finals[final]
 	if !ok {
 		initial, spelt = "", finals["en"] // the hums 嗯 and 呣
 	}
 	return initials[initial] + strings.Replace(spelt, "*", [...]string{"", "→", "↗", "↓", "↘"}[s.Tone], 1)
-}
-
-// split undoes pinyin's spelling rules.
-func split(sound string) (initial, final string) {
-	for _, rule := range [][2]string{{"yu", "v"}, {"yi", "i"}, {"y", "i"}, {"wu", "u"}, {"w", "u"}} {
-		if rest, ok := strings.CutPrefix(sound, rule[0]); ok {
-			return "", rule[1] + rest
-		}
-	}
-	at := max(0, strings.IndexAny(sound, "aeiouv"))
-	initial, final = sound[:at], sound[at:]
-	switch initial {
-	case "j", "q", "x":
-		if final[0] == 'u' {
-			final = "v" + final[1:]
-		}
-	case "zh", "ch", "sh", "r", "z", "c", "s":
-		if final == "i" {
-			final = "-i"
-		}
-	}
-	return initial, final
 }

@@ -19,7 +19,7 @@ func TestPhonemes(t *testing.T) {
 func TestEveryCharacterHasAKnownSound(t *testing.T) {
 	for char := rune(0x4E00); char <= 0x9FFF; char++ {
 		for _, s := range pinyin.Of(char) {
-			initial, final := split(s.Sound)
+			initial, final := s.Split()
 			hum := s.Sound[0] > 'z' || s.Sound == "n" || s.Sound == "m" || s.Sound == "ng" || s.Sound == "hm"
 			if !hum && (finals[final] == "" || initial != "" && initials[initial] == "") {
 				t.Errorf("%c, %s, splits into %q and %q", char, s.Sound, initial, final)

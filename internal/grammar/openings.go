@@ -1,0 +1,66 @@
+package grammar
+
+import "hash/crc32"
+
+// soundSet is a lossy set of sounds. Two letters can match only if their sets meet, which spares most of the matching.
+type soundSet [8]uint64
+
+func (s *soundSet) add(key string) {
+	bit := crc32.ChecksumIEEE([]byte(key)) % (64 * uint32(len(s)))
+	s[bit/64] |= 1 << (bit % 64)
+}
+
+func (s *soundSet) addAll(other *soundSet) {
+	for i := range s {
+		s[i] |= other[i]
+	}
+}
+
+func (s *soundSet) meets(other *soundSet) bool {
+	for i := range s {
+		if s[i]&other[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *soundSet) addLetter(l letter) {
+	for _, key := range indexKeys(l) {
+		s.add(key)
+	}
+}
+
+// opening is what a pattern can begin with.
+type opening struct {
+	sounds soundSet
+	// anything is set if it can begin with a slot, and nothing if it can match no words at all.
+	anything, nothing bool
+}
+
+// opens works out a node's opening, and those of all that it holds. Rules must have been linked.
+func (n *node) opens() *opening {
+	if n.opening != nil {
+		return n.opening
+	}
+	o := &opening{nothing: n.kind != wordNode && n.kind != slotNode && n.kind != choiceNode, anything: n.kind == slotNode}
+	if n.kind == wordNode {
+		o.sounds.addLetter(n.word[0])
+	}
+	children := n.children
+	if n.kind == ruleNode {
+		children = []*node{n.rule.body}
+	}
+	for _, child := range children {
+		switch c := child.opens(); {
+		case n.kind == choiceNode:
+			o.sounds.addAll(&c.sounds)
+			o.anything, o.nothing = o.anything || c.anything, o.nothing || c.nothing
+		case n.kind != unlessNode && o.nothing:
+			o.sounds.addAll(&c.sounds)
+			o.anything, o.nothing = o.anything || c.anything, c.nothing
+		}
+	}
+	n.opening = o
+	return o
+}

@@ -1,0 +1,61 @@
+package grammar
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"voiced/internal/intent"
+	"voiced/internal/numeral"
+)
+
+// Warnings lists the site's names that speech cannot tell from each other, or from an order.
+func (g *Grammar) Warnings() (warnings []string) {
+	bySound := map[string]name{}
+	for _, index := range []nameIndex{g.aliases, g.places} {
+		for _, key := range slices.Sorted(maps.Keys(index)) {
+			for _, n := range index[key] {
+				other, taken := bySound[soundOf(n.letters)]
+				switch {
+				case !taken:
+					bySound[soundOf(n.letters)] = n
+				case other.means != n.means:
+					warnings = append(warnings, fmt.Sprintf("%s and %s sound alike; rename one, or give it an alias", spell(other.letters), spell(n.letters)))
+				}
+				if !taken && g.soundsLikeAnOrder(n) {
+					warnings = append(warnings, fmt.Sprintf("%s sounds like an order; rename it", spell(n.letters)))
+				}
+			}
+		}
+	}
+	slices.Sort(warnings)
+	return slices.Compact(warnings)
+}
+
+func soundOf(letters []letter) string {
+	var sounds []string
+	for _, l := range letters {
+		switch digit, isDigit := numeral.Digit(l.char); {
+		case isDigit && len(l.readings) == 0:
+			sounds = append(sounds, fmt.Sprint(digit))
+		case len(l.readings) == 0:
+			sounds = append(sounds, string(l.char))
+		case l.isNumeral:
+			sounds = append(sounds, l.readings[0].Sound)
+		default:
+			sounds = append(sounds, l.readings[0].Blurred())
+		}
+	}
+	return strings.Join(sounds, " ")
+}
+
+func (g *Grammar) soundsLikeAnOrder(n name) bool {
+	const longestVerb = 2
+	if len(n.letters) > longestVerb {
+		return false
+	}
+	m := g.newMatcher(sentence{letters: n.letters}, true)
+	return slices.ContainsFunc([]string{string(intent.Takeoff), string(intent.Return), string(intent.Land), string(intent.Hold), "confirm_word"},
+		func(rule string) bool { return len(m.whole(rule)) > 0 })
+}

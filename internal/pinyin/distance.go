@@ -1,0 +1,69 @@
+package pinyin
+
+import (
+	"slices"
+	"strings"
+)
+
+// Split undoes pinyin's spelling rules. The vowel of zhi, si and the like is "-i".
+func (s Syllable) Split() (initial, final string) {
+	for _, rule := range [][2]string{{"yu", "v"}, {"yi", "i"}, {"y", "i"}, {"wu", "u"}, {"w", "u"}} {
+		if rest, ok := strings.CutPrefix(s.Sound, rule[0]); ok {
+			return "", rule[1] + rest
+		}
+	}
+	at := max(0, strings.IndexAny(s.Sound, "aeiouv"))
+	initial, final = s.Sound[:at], s.Sound[at:]
+	switch initial {
+	case "j", "q", "x":
+		if final[0] == 'u' {
+			final = "v" + final[1:]
+		}
+	case "zh", "ch", "sh", "r", "z", "c", "s":
+		if final == "i" {
+			final = "-i"
+		}
+	}
+	return initial, final
+}
+
+// Sounds that noise makes hard to tell apart. _ is no initial.
+var (
+	nearInitials = []string{"j q x", "z c s zh ch sh", "b p f m _", "d t l n", "g k h f", "l n m r _", "h _", "b d g", "p t k", "j _", "f s sh"}
+	nearFinals   = []string{
+		"a ai an ang", "ao ou ang o", "e en eng ei -i", "en an", "o uo ou u ong", "ei ui uei", "ei ai", "i in ing v", "i ie ian", "ian iang in",
+		"iao iu iou", "ua uan uai uang", "uan un uen", "v ve van vn", "ve ie", "eng ong", "e uo",
+	}
+)
+
+// Distance says how unlike two syllables are, tone aside: 0 for the same, 1 for a blur, 2 where the initial or the final
+// is near, 3 where both are near or one is the same, and 4 otherwise.
+func (s Syllable) Distance(other Syllable) int {
+	switch {
+	case s.Sound == other.Sound:
+		return 0
+	case s.Blurs(other):
+		return 1
+	}
+	initial, final := s.Split()
+	otherInitial, otherFinal := other.Split()
+	return min(4, 1+apart(initial, otherInitial, nearInitials)+apart(final, otherFinal, nearFinals))
+}
+
+func apart(a, b string, groups []string) int {
+	if a == b {
+		return 0
+	}
+	has := func(group, sound string) bool {
+		for member := range strings.SplitSeq(group, " ") {
+			if member == sound || member == "_" && sound == "" {
+				return true
+			}
+		}
+		return false
+	}
+	if slices.ContainsFunc(groups, func(group string) bool { return has(group, a) && has(group, b) }) {
+		return 1
+	}
+	return 2
+}
