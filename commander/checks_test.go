@@ -81,6 +81,8 @@ func TestChecks(t *testing.T) {
 		{"moving through", both(hovering, other(fleet.Hover, 50, 5)), "一号机向东飞五十米", "conflict", ""},
 		{"landing on another", both(hovering, other(fleet.Ground, 0, 1)), "一号机降落", "", "conflict"},
 		{"across another's path", func(r *rig, _ *fleet.Telemetry) { r.command("二号机去化工厂") }, "一号机去东门", "conflict", ""},
+		{"across the path of one that never went", both(func(r *rig, _ *fleet.Telemetry) { r.command("二号机去化工厂"); r.wait(time.Minute) }, silence("uav-2")),
+			"一号机去东门", "", ""},
 		{"two to one place", parked, "一号机和二号机去东门", "conflict", ""},
 		{"two to different places", parked, "一号机去北门二号机去东门", "", ""},
 		{"moving on the ground", parked, "一号机向北飞十米", "state", ""},

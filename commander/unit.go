@@ -40,7 +40,8 @@ func (u *unit) status() safety.Status {
 	status := safety.Status{Telemetry: u.telemetry, Age: u.core.now.Sub(u.heardAt), LinkUp: u.core.linkUp(u.vehicle.ID)}
 	for _, o := range u.orders {
 		// Once its fate is unknown, an order claims its path only while the vehicle may be following it.
-		if o.moves() && (!o.lost() || !status.Fresh() || !status.State.Still()) && o.step.Action != intent.Hold {
+		atRest := status.State == "" || status.State.Still() && (status.Fresh() || u.heardAt.After(o.deadline))
+		if o.moves() && o.step.Action != intent.Hold && (!o.lost() || !atRest) {
 			step := o.step
 			if u.telemetry.Valid() {
 				step.From = u.telemetry.Pose

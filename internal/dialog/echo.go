@@ -22,7 +22,7 @@ func (t *turn) isEcho() bool {
 	if _, holds := t.meaning.Holds(); holds && !soundsIn("停", t.overBox) {
 		return false // the operator cut in, perhaps with the very name that the box had just said
 	}
-	return pinyin.Resemblance(t.meaning.Text, t.overBox) >= echoShare
+	return max(pinyin.Resemblance(t.meaning.Text, t.overBox), pinyin.Resemblance(t.meaning.Heard, t.overBox)) >= echoShare
 }
 
 // mayBeBoxConfirming reports whether a 确认 could have come from the box, even in part.

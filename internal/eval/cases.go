@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"voiced/internal/atomicfile"
 	"voiced/internal/textfile"
@@ -54,6 +55,8 @@ func Load(path string) (cases []Case, file string, err error) {
 			problems = append(problems, fmt.Errorf("%s:%d: %w", path, i+1, err))
 		case decoder.More():
 			problems = append(problems, fmt.Errorf("%s:%d: give one object to a line", path, i+1))
+		case len(c.Want) > 0 && c.Want["inert"] != true && !isOutcome(c.Want["outcome"]):
+			problems = append(problems, fmt.Errorf(`%s:%d: want needs "inert": true, or an outcome that parse gives`, path, i+1))
 		case c.Text == "" && (c.WAV == "" || len(c.Want) == 0):
 			problems = append(problems, fmt.Errorf("%s:%d: it needs text, or wav and want", path, i+1))
 		}
@@ -63,6 +66,10 @@ func Load(path string) (cases []Case, file string, err error) {
 		return nil, path, fmt.Errorf("%s has no cases", path)
 	}
 	return cases, path, errors.Join(problems...)
+}
+
+func isOutcome(value any) bool {
+	return slices.Contains([]any{"command", "query", "record", "site", "navigate", "chat", "confirm", "cancel", "repeat", "ask", "none"}, value)
 }
 
 // Save replaces a folder's LabelsFile.

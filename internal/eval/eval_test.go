@@ -49,8 +49,8 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestBadCasesAreNamedByLine(t *testing.T) {
-	_, _, err := Load(testenv.WriteFile(t, t.TempDir(), "cases.jsonl", "{\"text\":\"停\"}\n{\"txet\":\"停\"}\nnot json\n{}"))
-	testenv.WantError(t, err, `cases.jsonl:2: json: unknown field "txet"`, "cases.jsonl:3", "cases.jsonl:4: it needs text")
+	_, _, err := Load(testenv.WriteFile(t, t.TempDir(), "cases.jsonl", "{\"text\":\"停\"}\n{\"txet\":\"停\"}\nnot json\n{}\n"+`{"text":"停","want":{"outcome":"Command"}}`))
+	testenv.WantError(t, err, `cases.jsonl:2: json: unknown field "txet"`, "cases.jsonl:3", "cases.jsonl:4: it needs text", "cases.jsonl:5: want needs")
 }
 
 func TestMixGivesTheRatioAndRepeats(t *testing.T) {

@@ -67,3 +67,19 @@ func apart(a, b string, groups []string) int {
 	}
 	return 2
 }
+
+// Near reports whether text has a run of characters that are each within a distance of those of word.
+func Near(word, text string, within int) bool {
+	want, got := []rune(word), []rune(text)
+	alike := func(a, b rune) bool {
+		return a == b || slices.ContainsFunc(Of(a), func(s Syllable) bool {
+			return slices.ContainsFunc(Of(b), func(other Syllable) bool { return s.Distance(other) <= within })
+		})
+	}
+	for at := 0; at+len(want) <= len(got); at++ {
+		if slices.EqualFunc(want, got[at:at+len(want)], alike) {
+			return true
+		}
+	}
+	return false
+}

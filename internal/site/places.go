@@ -22,7 +22,8 @@ func loadPlaces(path string) ([]Place, error) {
 		return nil, err
 	}
 	reader := csv.NewReader(bytes.NewReader(data))
-	reader.FieldsPerRecord, reader.TrimLeadingSpace = -1, true
+	reader.FieldsPerRecord, reader.Comma = -1, separator(data)
+	reader.TrimLeadingSpace = reader.Comma != '\t'
 	var (
 		header   []string
 		places   []Place
@@ -56,7 +57,18 @@ func loadPlaces(path string) ([]Place, error) {
 		}
 		places = append(places, place)
 	}
+	if header == nil {
+		return nil, fmt.Errorf("%s: the file is empty; it needs at least the header name,lat,lon", path)
+	}
 	return places, errors.Join(problems...)
+}
+
+// separator is whichever of comma, semicolon and tab comes first, since a header's names hold none.
+func separator(data []byte) rune {
+	if at := bytes.IndexAny(data, ",;\t"); at >= 0 {
+		return rune(data[at])
+	}
+	return ','
 }
 
 func readPlaceHeader(row []string) ([]string, error) {
@@ -69,7 +81,7 @@ func readPlaceHeader(row []string) ([]string, error) {
 	}
 	for _, column := range []string{"name", "lat", "lon"} {
 		if !slices.Contains(header, column) {
-			return nil, fmt.Errorf("the header has no %q column; it needs name, lat and lon, separated by commas", column)
+			return nil, fmt.Errorf("the header has no %q column; it needs name, lat and lon", column)
 		}
 	}
 	return header, nil

@@ -34,6 +34,8 @@ func TestPlacesAsPeopleSaveThem(t *testing.T) {
 	want := testenv.Must(load(t, oneDrone+"places: p.csv", "p.csv", clean))(t).Places
 	for name, content := range map[string]string{
 		"BOM and CRLF": "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"semicolons":   strings.ReplaceAll(clean, ",", ";"),
+		"tabs":         strings.ReplaceAll(clean, ",", "\t"),
 		"GBK":          testenv.Must(simplifiedchinese.GBK.NewEncoder().String(clean))(t),
 		"UTF-16":       testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean))(t),
 		"untidy":       "\n Lon ,NAME,note,Lat,aliases\n,,,,\n１０３.７, 东门 ,\"a, b\",30.9,大门 ｜ 正门,\n\n",

@@ -115,6 +115,9 @@ func (u *Understander) transcribe(ctx context.Context, recogniser asr.Recogniser
 		return checkConfirmation(ctx, hearing, free, heard)
 	case heard.sure && (holds || !meaning.Acts() || isCertain(free) || !steer):
 		return heard, nil
+	case isCertain(free) && (meaning.Why == intent.WhyIncomplete || meaning.Why == intent.WhyUnknownVehicle):
+		// The answer to a question, such as 二号机, must not grow into a command.
+		return transcript{text: free.Text, free: free.Text, sure: true}, nil
 	case !isSettled(meaning) && !u.loses(free.Text, "停"):
 		if holds, err := scoresAsHold(ctx, hearing, free, samples); err != nil || holds {
 			return transcript{text: "停", free: free.Text, sure: true}, err

@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"voiced/audio"
 	"voiced/internal/asr"
 	"voiced/internal/intent"
 	"voiced/internal/numeral"
+	"voiced/internal/pinyin"
 )
 
 // Log-probabilities, fitted as those in judge.go were.
@@ -79,7 +81,7 @@ func (u *Understander) candidates(readings []asr.Reading) (all []candidate) {
 
 // oddities counts what is seldom said, and yet is easily made out of noise.
 func (u *Understander) oddities(text string, m intent.Meaning) (count float64) {
-	if chars := []rune(strings.TrimFunc(text, unicode.IsPunct)); m.Acts() && numeral.Is(chars[len(chars)-1]) {
+	if m.Acts() && endsInBareNumber(text) {
 		count += 0.75
 	}
 	for i, c := range m.Commands {
@@ -91,6 +93,27 @@ func (u *Understander) oddities(text string, m intent.Meaning) (count float64) {
 		}
 	}
 	return count
+}
+
+// endsInBareNumber is the mark of a number whose end was lost.
+func endsInBareNumber(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimFunc(text, unicode.IsPunct))
+	return numeral.Is(last)
+}
+
+// placesWereHeard wants every syllable of a command's place to be near one of the free reading. Scores cannot show this:
+// once steered as far as 李家, the model itself expects the 沟 that it saw in the hint, whatever was said.
+func (u *Understander) placesWereHeard(m intent.Meaning, free string) bool {
+	const near = 2
+	heard := u.grammar.Outline(free).Places
+	for _, c := range m.Commands {
+		place, named := u.Site.Place(c.Place)
+		if named && !slices.Contains(heard, place.Name) &&
+			!slices.ContainsFunc(append([]string{place.Name}, place.Aliases...), func(name string) bool { return pinyin.Near(name, free, near) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // judgeSteered weighs the free reading against the steered ones. It acts on one only if nothing else is nearly as likely.
@@ -113,6 +136,9 @@ func (u *Understander) judgeSteered(free asr.Reading, steered []asr.Reading, sam
 	}
 	if best.meaning.Outcome == intent.OutcomeConfirm || u.loses(free.Text, best.Text) || !isSettled(best.meaning) ||
 		best.Strain > strainLimit || free.LogProb-best.LogProb > maxGap || !isPlausible(best.Reading, samples) {
+		return unsure
+	}
+	if !reflect.DeepEqual(best.meaning, freeMeaning) && (best.meaning.Acts() && endsInBareNumber(best.Text) || !u.placesWereHeard(best.meaning, free.Text)) {
 		return unsure
 	}
 	_, holds := best.meaning.Holds()

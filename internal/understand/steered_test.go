@@ -20,17 +20,20 @@ func TestJudgingSteeredReadings(t *testing.T) {
 		steered []asr.Reading
 		want    string
 	}{
-		"a near miss is mended":         {r("一号机打航", -3, 0), []asr.Reading{r("一号机返航", -4, 2)}, "一号机返航"},
-		"half a command is no rival":    {r("一号机打航", -3, 0), []asr.Reading{r("一号机去", -3, 1), r("一号机返航", -4, 2)}, "一号机返航"},
-		"nor is another spelling":       {r("一号机打航", -3, 0), []asr.Reading{r("一号机返航", -4, 2), r("1号机返航", -4, 2)}, "一号机返航"},
-		"a close rival":                 {r("机号机返航", -3, 0), []asr.Reading{r("七号机返航", -4, 2), r("一号机返航", -5, 2)}, ""},
-		"a rival to the free reading":   {r("一号机返航", -2, 0), []asr.Reading{r("一号机返航吗", -3.8, 1)}, ""},
-		"an unknown vehicle wins":       {r("石七号机起飞", -3, 0), []asr.Reading{r("十七号机起飞", -3, 0), r("七号机起飞", -6, 3)}, ""},
-		"an unknown place is not bent":  {r("一号机去化肥厂", -3, 0), []asr.Reading{r("一号机去化工厂", -6, 3.5)}, ""},
-		"a negation is not lost":        {r("一号机不药起飞", -4, 0), []asr.Reading{r("一号机起飞", -4, 1)}, ""},
-		"too far from the free reading": {r("一号机打航", -0.5, 0), []asr.Reading{r("一号机返航", -5.8, 2)}, ""},
-		"a small gap in noise":          {r("嗡嗡嗡嗡嗡", -15, 0), []asr.Reading{r("一号机起飞", -12, 1)}, ""},
-		"steering never confirms":       {r("确实", -3, 0), []asr.Reading{r("确认", -2, 0)}, ""},
+		"a near miss is mended":               {r("一号机打航", -3, 0), []asr.Reading{r("一号机返航", -4, 2)}, "一号机返航"},
+		"half a command is no rival":          {r("一号机打航", -3, 0), []asr.Reading{r("一号机去", -3, 1), r("一号机返航", -4, 2)}, "一号机返航"},
+		"nor is another spelling":             {r("一号机打航", -3, 0), []asr.Reading{r("一号机返航", -4, 2), r("1号机返航", -4, 2)}, "一号机返航"},
+		"a close rival":                       {r("机号机返航", -3, 0), []asr.Reading{r("七号机返航", -4, 2), r("一号机返航", -5, 2)}, ""},
+		"a rival to the free reading":         {r("一号机返航", -2, 0), []asr.Reading{r("一号机返航吗", -3.8, 1)}, ""},
+		"an unknown vehicle wins":             {r("石七号机起飞", -3, 0), []asr.Reading{r("十七号机起飞", -3, 0), r("七号机起飞", -6, 3)}, ""},
+		"an unknown place is not bent":        {r("一号机去化肥厂", -3, 0), []asr.Reading{r("一号机去化工厂", -6, 3.5)}, ""},
+		"nor is one that the model completes": {r("一号机距离家村", -3, 0), []asr.Reading{r("一号机去李家沟", -4, 1)}, ""},
+		"a place that sounds near is mended":  {r("一号机去华破点", -3, 0), []asr.Reading{r("一号机去滑坡点", -4, 1)}, "一号机去滑坡点"},
+		"a number that lost its end":          {r("一号机下降到一海", -3, 0), []asr.Reading{r("一号机下降到一", -4, 1)}, ""},
+		"a negation is not lost":              {r("一号机不药起飞", -4, 0), []asr.Reading{r("一号机起飞", -4, 1)}, ""},
+		"too far from the free reading":       {r("一号机打航", -0.5, 0), []asr.Reading{r("一号机返航", -5.8, 2)}, ""},
+		"a small gap in noise":                {r("嗡嗡嗡嗡嗡", -15, 0), []asr.Reading{r("一号机起飞", -12, 1)}, ""},
+		"steering never confirms":             {r("确实", -3, 0), []asr.Reading{r("确认", -2, 0)}, ""},
 	} {
 		got := u.judgeSteered(c.free, c.steered, testenv.Silence(2*time.Second))
 		if acts := u.grammar.ParseHeard(got.text).Acts() && !got.doubtful; acts != (c.want != "") || acts && got.text != c.want {

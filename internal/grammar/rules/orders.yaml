@@ -25,7 +25,7 @@ rules:
   # 不是 corrects only before a pause: 不是去东门 is a negation.
   correction_word: "'不对|更正|纠正|错了|说错了|我说错了|说错|搞错了|弄错了|口误|不不|不不不' | '不是|不' ,"
   correction: "(<correction_word>+ ['是|应该是|还是|改|改成|改为|换成|换'] | '改成|改为|换成|还是|改')"
-  opening_correction: "('不对|更正|纠正|错了|说错了'+ ['是|应该是|改|改成|改为|换成|换'] | '改成|改为|换成|改|换') @correct"
+  opening_correction: "('不对|更正|纠正|错了|说错了'+ ['是|应该是|改|改成|改为|换成|换'] | '改成|改为|换成' | @rare '改|换') @correct"
   # Values with no verb, which answer a question or correct a command.
   fragment:
     - "[<lead>] <vehicles>"
