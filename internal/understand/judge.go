@@ -15,7 +15,7 @@ import (
 // Log-probabilities, fitted on int8 Whisper base with the tuning voices. docs/performance.md has the method.
 const (
 	// A free reading that scores this, in all or for each character, is so likely that no rival is looked for.
-	certain, certainPerChar = -1.2, -0.11
+	certain, certainPerChar = -2, -0.17
 	// floorPerChar is the least that a reading which acts may score, for each character and its end.
 	floorPerChar = -1.0
 	confirmFloor = -4
@@ -88,10 +88,14 @@ func scoresAsHold(ctx context.Context, hearing asr.Hearing, free asr.Reading, sa
 	return score >= holdFloor && score >= free.LogProb-holdGap, err
 }
 
-// checkConfirmation can only take a confirmation away: when a faint 不 or 吗 is nearly as likely as none.
-func checkConfirmation(ctx context.Context, hearing asr.Hearing, free asr.Reading, heard transcript) (transcript, error) {
+// checkMood can only take a reading away: when a faint 吗, or a 不 before a confirmation, is nearly as likely as none.
+func checkMood(ctx context.Context, hearing asr.Hearing, free asr.Reading, heard transcript, confirms bool) (transcript, error) {
 	said := strings.TrimFunc(free.Text, unicode.IsPunct)
-	rival, err := hearing.Score(ctx, []string{said + "吗", said + "吗?", said + "了吗", said + "嘛", "不" + said, "别" + said, "没" + said})
+	rivals := []string{said + "吗", said + "吗?", said + "了吗"}
+	if confirms {
+		rivals = append(rivals, said+"嘛", "不"+said, "别"+said, "没"+said)
+	}
+	rival, err := hearing.Score(ctx, rivals)
 	if free.LogProb-rival < withheldMargin {
 		heard.sure, heard.doubtful = false, true
 	}

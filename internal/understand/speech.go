@@ -112,9 +112,11 @@ func (u *Understander) transcribe(ctx context.Context, recogniser asr.Recogniser
 	_, holds := meaning.Holds()
 	switch {
 	case meaning.Outcome == intent.OutcomeConfirm:
-		return checkConfirmation(ctx, hearing, free, heard)
-	case heard.sure && (holds || !meaning.Acts() || isCertain(free) || !steer):
+		return checkMood(ctx, hearing, free, heard, true)
+	case heard.sure && (holds || !meaning.Acts() || !steer):
 		return heard, nil
+	case heard.sure && isCertain(free):
+		return checkMood(ctx, hearing, free, heard, false)
 	case isCertain(free) && (meaning.Why == intent.WhyIncomplete || meaning.Why == intent.WhyUnknownVehicle):
 		// The answer to a question, such as 二号机, must not grow into a command.
 		return transcript{text: free.Text, free: free.Text, sure: true}, nil

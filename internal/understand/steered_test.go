@@ -28,7 +28,7 @@ func TestJudgingSteeredReadings(t *testing.T) {
 		"an unknown vehicle wins":             {r("石七号机起飞", -3, 0), []asr.Reading{r("十七号机起飞", -3, 0), r("七号机起飞", -6, 3)}, ""},
 		"an unknown place is not bent":        {r("一号机去化肥厂", -3, 0), []asr.Reading{r("一号机去化工厂", -6, 3.5)}, ""},
 		"nor is one that the model completes": {r("一号机距离家村", -3, 0), []asr.Reading{r("一号机去李家沟", -4, 1)}, ""},
-		"a place that sounds near is mended":  {r("一号机去华破点", -3, 0), []asr.Reading{r("一号机去滑坡点", -4, 1)}, "一号机去滑坡点"},
+		"a place that sounds near is mended":  {r("一号机去华波点", -3, 0), []asr.Reading{r("一号机去滑坡点", -4, 1)}, "一号机去滑坡点"},
 		"a number that lost its end":          {r("一号机下降到一海", -3, 0), []asr.Reading{r("一号机下降到一", -4, 1)}, ""},
 		"a negation is not lost":              {r("一号机不药起飞", -4, 0), []asr.Reading{r("一号机起飞", -4, 1)}, ""},
 		"too far from the free reading":       {r("一号机打航", -0.5, 0), []asr.Reading{r("一号机返航", -5.8, 2)}, ""},
