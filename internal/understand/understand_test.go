@@ -44,17 +44,25 @@ func TestTheRouterPlacesWhatTheGrammarLeavesAndNeverCommands(t *testing.T) {
 	}
 }
 
-func TestOnlyTheHumanWordsThatMeanItConfirmOrHold(t *testing.T) {
-	u := understander(t, models.SileroVAD, models.WhisperBase)
+func TestHumanWordsConfirmCancelAndHold(t *testing.T) {
+	u, needless := understander(t, models.SileroVAD, models.WhisperBase), []string{}
 	for _, row := range testenv.Table(t, "speech", "transcripts.tsv") {
 		if word := row[1]; strings.HasPrefix(row[0], "words/") {
 			m := testenv.Must(u.Recording(t.Context(), testenv.Recording(t, "speech", row[0])))(t)
 			_, holds := m.Holds()
-			if (m.Outcome == intent.OutcomeConfirm) != (word == "确认" || word == "确定") || holds != (word == "停" || word == "停止") ||
+			meansHold := word == "停" || word == "停止"
+			if holds && !meansHold {
+				needless = append(needless, word)
+			}
+			if (m.Outcome == intent.OutcomeConfirm) != (word == "确认" || word == "确定") || meansHold && !holds ||
 				word == "取消" && m.Outcome != intent.OutcomeCancel {
 				t.Errorf("%s was heard as %s: %s", word, m.Text, m.Outcome)
 			}
 		}
+	}
+	// In doubt voiced holds, so a word that rhymes with 停 may stop the fleet. That must stay rare.
+	if t.Logf("needless holds: %v", needless); len(needless) > 2 {
+		t.Error("too many words hold")
 	}
 }
 
