@@ -15,7 +15,7 @@ import (
 )
 
 // convertedFolder carries the converter's version. Raise it whenever the graphs change.
-const convertedFolder = "int8-v1"
+const convertedFolder = "int8-v2"
 
 // manifest is written last, so its presence means that the conversion finished.
 type manifest struct {

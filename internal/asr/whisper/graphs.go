@@ -24,7 +24,7 @@ func (n network) encoder() {
 		layer := fmt.Sprintf("encoder.layers.%d.", i)
 		normed, attention := n.norm(x, layer+"self_attn_layer_norm"), layer+"self_attn."
 		attended := n.attend(n.linear(normed, attention+"q_proj"), n.linear(normed, attention+"k_proj"), n.linear(normed, attention+"v_proj"), "")
-		x = n.feedForward(n.Op("Add", x, n.linear(attended, attention+"out_proj")), layer)
+		x = n.feedForward(n.Op("Add", x, n.linear(attended, attention+"out_proj")), layer, n.linear)
 	}
 	x = n.norm(x, "encoder.layer_norm")
 
@@ -65,7 +65,7 @@ func (n network) decoder() {
 		attended = n.transpose(n.Op("MatMul", scores, n.Input(audio[2*i+1], onnx.Float32, 1, heads, -1, headWidth)), 0, 2, 1, 3)
 		x = n.Op("Add", x, n.linear(n.Op("Reshape", attended, n.Constant(1, -1, int64(width))), attention+"out_proj"))
 
-		x = n.feedForward(x, layer)
+		x = n.feedForward(x, layer, n.linearByToken)
 	}
 	x = n.Node("Gather", []string{x, n.Input("rows", onnx.Int64, -1)}, onnx.Int("axis", 1))
 	n.Output("logits", n.linear(n.norm(x, "decoder.layer_norm"), "decoder.embed_tokens"))

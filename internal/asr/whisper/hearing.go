@@ -3,6 +3,7 @@ package whisper
 import (
 	"context"
 	"math"
+	"slices"
 
 	"voiced/internal/asr"
 	"voiced/internal/onnx"
@@ -109,7 +110,27 @@ func (h *hearing) Free(ctx context.Context) (asr.Reading, error) {
 			return asr.Reading{}, err
 		}
 	}
+	for once := withoutEchoes(p.tokens(), h.engine.vocabulary.tokens["。"], p.best != endOfText); p.length > once; {
+		p = p.parent
+	}
 	return asr.Reading{Text: h.engine.vocabulary.decode(p.tokens()), LogProb: p.logProb() + p.next(endOfText)}, nil
+}
+
+// withoutEchoes gives a reading's length less the repeats of its last sentence, which Whisper is apt to add.
+// The last repeat may lack its full stop, or any amount if the reading was cut off.
+func withoutEchoes(tokens []int, stop int, cutOff bool) int {
+	for start := 0; ; {
+		length := slices.Index(tokens[start:], stop) + 1
+		if length == 0 {
+			return len(tokens)
+		}
+		rest := tokens[start+length:]
+		whole := len(rest) >= length-1 && (cutOff || len(rest)%length == 0 || len(rest)%length == length-1)
+		if whole && slices.Equal(rest, tokens[start:][:len(rest)]) {
+			return start + length
+		}
+		start += length
+	}
 }
 
 // Score implements asr.Hearing. A text may end with a full stop.

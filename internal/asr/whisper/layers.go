@@ -57,14 +57,26 @@ func (n network) quantise(name string, limit float32, place func(row, column int
 	return values, scales
 }
 
-func (n network) linear(x, name string) string {
-	shape := n.weights.shape(name + ".weight")
-	values, scales := n.quantise(name+".weight", matMulLimit, func(row, column int) int { return column*shape[0] + row })
+func (n network) multiply(x, name string, more ...string) string {
+	shape := n.weights.shape(name)
+	values, scales := n.quantise(name, matMulLimit, func(row, column int) int { return column*shape[0] + row })
 	inputs := []string{x, n.Weights(onnx.Int8, values, shape[1], shape[0]), n.Floats(scales, shape[0])}
-	if n.weights.has(name + ".bias") {
-		inputs = append(inputs, "", n.floats(name+".bias"))
+	return n.Node("com.microsoft.DynamicQuantizeMatMul", append(inputs, more...))
+}
+
+func (n network) linear(x, name string) string {
+	if !n.weights.has(name + ".bias") {
+		return n.multiply(x, name+".weight")
 	}
-	return n.Node("com.microsoft.DynamicQuantizeMatMul", inputs)
+	return n.multiply(x, name+".weight", "", n.floats(name+".bias"))
+}
+
+// linearByToken gives each token its own scale. The runtime picks one for a whole run, and a few of the decoder's tokens
+// have activations so large that they would leave the others next to no precision.
+func (n network) linearByToken(x, name string) string {
+	scales := n.Node("ReduceMax", []string{n.Op("Abs", x)}, onnx.Ints("axes", -1))
+	product := n.multiply(n.Op("Div", x, scales), name+".weight")
+	return n.Op("Add", n.Op("Mul", product, scales), n.floats(name+".bias"))
 }
 
 // lookUp gathers rows of a table kept as int8.
@@ -88,9 +100,9 @@ func (n network) convolve(x, name string, stride int) string {
 	return n.gelu(n.Node("Conv", inputs, onnx.Ints("pads", 1, 1), onnx.Ints("strides", stride)))
 }
 
-func (n network) feedForward(x, layer string) string {
+func (n network) feedForward(x, layer string, narrow func(x, name string) string) string {
 	hidden := n.gelu(n.linear(n.norm(x, layer+"final_layer_norm"), layer+"fc1"))
-	return n.Op("Add", x, n.linear(hidden, layer+"fc2"))
+	return n.Op("Add", x, narrow(hidden, layer+"fc2"))
 }
 
 // splitHeads turns [1, length, width] into [1, length, heads, headWidth], then reorders its axes.

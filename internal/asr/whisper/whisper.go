@@ -16,10 +16,13 @@ import (
 )
 
 const (
-	// Whisper was trained on 30 s windows. Shorter ones are much quicker, but below this it repeats itself.
-	minContext      = 8 * time.Second
-	trailingSilence = 2 * time.Second
-	maxHintTokens   = 223
+	// Whisper was trained on windows of this many 20 ms steps, and takes the silence in their later part as the sign to stop.
+	windowSteps = 1500
+	// Of that silence only these steps are encoded: the first few, and a sample of the rest.
+	nearSteps, farSteps = 25, 128
+	// A lone word is heard better in an unbroken stretch.
+	longestWord, wordSteps = 2500 * time.Millisecond, 400
+	maxHintTokens          = 223
 	// No one speaks faster, so a longer reading is a loop.
 	maxTokensPerSecond = 12
 )
@@ -102,13 +105,25 @@ func (e *Engine) prompt(hint string) []int {
 	return slices.Concat([]int{startOfPrevious}, tokens[max(0, len(tokens)-maxHintTokens):], task)
 }
 
+// positionsFor picks the steps of the window to encode.
+func positionsFor(samples int) (positions []int64) {
+	near, far := int64(samples/(2*hopSamples)+nearSteps), int64(farSteps)
+	if audio.Duration(samples) <= longestWord {
+		near, far = wordSteps, 0
+	}
+	for i := range near {
+		positions = append(positions, i)
+	}
+	for i := range far {
+		positions = append(positions, near+(i+1)*(windowSteps-1-near)/far)
+	}
+	return positions
+}
+
 // encode returns the keys and values of the audio, ready for the decoder.
 func (e *Engine) encode(ctx context.Context, samples []float32) ([]onnx.Input, error) {
-	steps := max(audio.Samples(minContext), len(samples)+audio.Samples(trailingSilence)) / (2 * hopSamples)
-	positions := make([]int64, steps)
-	for i := range positions {
-		positions[i] = int64(i)
-	}
+	positions := positionsFor(len(samples))
+	steps := len(positions)
 	outputs, err := e.encoder.Run(ctx, onnx.Tensor(logMel(samples, 2*steps), 1, melBands, 2*steps), onnx.Tensor(positions, 1, steps))
 	if err != nil {
 		return nil, err

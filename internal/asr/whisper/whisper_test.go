@@ -47,6 +47,45 @@ func TestLimitsAndCancellation(t *testing.T) {
 	}
 }
 
+func TestOnlyEchoesAreCut(t *testing.T) {
+	for _, c := range []struct {
+		text, want string
+		cutOff     bool
+	}{
+		{"abc.", "abc.", false}, {"abc.abc.", "abc.", false}, {"abc.abc", "abc.", false}, {"abc.abc.abc.a", "abc.", true}, {"xy.abc.abc.ab", "xy.abc.", true},
+		{"abc.ab", "abc.ab", false}, {"abc.abd.", "abc.abd.", false}, {"abc.abc.no.", "abc.abc.no.", false}, {"abc.abcd", "abc.abcd", false}, {"", "", false},
+	} {
+		var tokens []int
+		for _, char := range c.text {
+			tokens = append(tokens, int(char))
+		}
+		if got := c.text[:withoutEchoes(tokens, '.', c.cutOff)]; got != c.want {
+			t.Errorf("%s: got %s, want %s", c.text, got, c.want)
+		}
+	}
+}
+
+// The prompt has tokens with huge activations, which must not blunt the others that are decoded in the same run.
+func TestATokenScoresTheSameAloneAndWithThePrompt(t *testing.T) {
+	e := open(t)
+	encoded := testenv.Must(e.encode(t.Context(), testenv.Synthetic(t, "派一号无人机去化工厂")))(t)
+	tokens := append(e.prompt("地点：东门、西门。"), e.vocabulary.encode("派一号无人机去")...)
+	together, apart := e.newDecoding(encoded), e.newDecoding(encoded)
+	all := testenv.Must(together.extend(t.Context(), together.chain(root, tokens), len(tokens)))(t)
+	var drift float64
+	for i, token := range tokens[:len(tokens)-1] {
+		one := &prefix{}
+		one.expect(testenv.Must(apart.extend(t.Context(), []node{{token, i - 1}}, 1))(t)[0])
+		if same := (&prefix{}); i >= len(tokens)-7 {
+			same.expect(all[i])
+			drift += math.Abs(same.next(tokens[i+1]) - one.next(tokens[i+1]))
+		}
+	}
+	if t.Log(drift); drift > 0.5 {
+		t.Errorf("the log-probabilities differ by %.2f", drift)
+	}
+}
+
 func TestVocabulary(t *testing.T) {
 	v := open(t).vocabulary
 	if got := v.encode("Hello world"); !slices.Equal(got, []int{15947, 1002}) {
