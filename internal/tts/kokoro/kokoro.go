@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"strings"
 
 	"voiced/internal/models"
 	"voiced/internal/onnx"
@@ -14,7 +15,7 @@ import (
 )
 
 // Revision changes whenever the same text would sound different, which outdates cached clips.
-const Revision = "kokoro-1"
+const Revision = "kokoro-2"
 
 const (
 	styleWidth = 256
@@ -79,7 +80,7 @@ func (e *Engine) SetStyles(file []byte) error {
 // Synthesise implements tts.Engine. Spaces in the text mark the boundaries of words.
 func (e *Engine) Synthesise(ctx context.Context, text string) ([]float32, error) {
 	var ids []int64
-	for _, symbol := range phonemes(text) {
+	for _, symbol := range closed(phonemes(text)) {
 		if id, ok := e.tokens[string(symbol)]; ok {
 			ids = append(ids, id)
 		}
@@ -97,6 +98,14 @@ func (e *Engine) Synthesise(ctx context.Context, text string) ([]float32, error)
 		return nil, err
 	}
 	return tts.Trim(outputs[0]), nil
+}
+
+// closed ends speech with a full stop if it has no mark, because Kokoro otherwise swallows the last syllable: 确认吗 becomes 确认.
+func closed(sounds string) string {
+	if sounds == "" || strings.ContainsAny(sounds[len(sounds)-1:], ".,?!") {
+		return sounds
+	}
+	return sounds + "."
 }
 
 // Close frees the model.
