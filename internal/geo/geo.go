@@ -5,7 +5,15 @@ import (
 	"math"
 
 	"github.com/paulmach/orb"
+	sphere "github.com/paulmach/orb/geo"
 	"github.com/paulmach/orb/planar"
+)
+
+const (
+	equatorM, flattening = 6378137, 1 / 298.257223563
+	eccentricitySquared  = flattening * (2 - flattening)
+	// flatUpToM is the distance within which the ground is treated as a plane.
+	flatUpToM = 50_000
 )
 
 // Point is a position.
@@ -22,7 +30,6 @@ func (p Point) Valid() bool {
 // metresPerDegree is the ellipsoid's scale at a latitude. Treating it as constant
 // along a path errs by under a centimetre over the few kilometres of a site.
 func metresPerDegree(lat float64) (east, north float64) {
-	const equatorM, eccentricitySquared = 6378137, 6.69437999014e-3
 	sin, cos := math.Sincos(lat * math.Pi / 180)
 	w := math.Sqrt(1 - eccentricitySquared*sin*sin)
 	return equatorM * cos / w * math.Pi / 180, equatorM * (1 - eccentricitySquared) / (w * w * w) * math.Pi / 180
@@ -37,12 +44,31 @@ func (p Point) toward(q Point) orb.Point {
 // Distance is the way from p to q.
 func (p Point) Distance(q Point) float64 {
 	offset := p.toward(q)
-	return math.Hypot(offset[0], offset[1])
+	if flat := math.Hypot(offset[0], offset[1]); flat < flatUpToM {
+		return flat
+	}
+	return p.farDistance(q)
+}
+
+// farDistance uses Lambert's formula, which errs by metres over thousands of kilometres.
+func (p Point) farDistance(q Point) float64 {
+	reduced := func(lat float64) float64 { return math.Atan((1 - flattening) * math.Tan(lat*math.Pi/180)) }
+	square := func(x float64) float64 { return x * x }
+	a, b := reduced(p.Lat), reduced(q.Lat)
+	mean, half := (a+b)/2, (b-a)/2
+	haversine := min(square(math.Sin(half))+math.Cos(a)*math.Cos(b)*square(math.Sin((q.Lon-p.Lon)*math.Pi/360)), 1-1e-12)
+	arc := 2 * math.Asin(math.Sqrt(haversine))
+	x := (arc - math.Sin(arc)) * square(math.Sin(mean)*math.Cos(half)) / (1 - haversine)
+	y := (arc + math.Sin(arc)) * square(math.Cos(mean)*math.Sin(half)) / max(haversine, 1e-24)
+	return equatorM * (arc - flattening/2*(x+y))
 }
 
 // Bearing is the direction from p to q, from 0 up to 360.
 func (p Point) Bearing(q Point) float64 {
 	offset := p.toward(q)
+	if math.Hypot(offset[0], offset[1]) >= flatUpToM {
+		return math.Mod(sphere.Bearing(p.orb(), q.orb())+360, 360)
+	}
 	return math.Mod(math.Atan2(offset[0], offset[1])*180/math.Pi+360, 360)
 }
 
@@ -55,7 +81,13 @@ func (p Point) Moved(bearing, distance float64) Point {
 }
 
 // Segment is a straight path. Its ends may be the same point.
-type Segment struct{ From, To Point }
+type Segment struct {
+	From Point `json:"from"`
+	To   Point `json:"to"`
+}
+
+// Length is the way from one end to the other.
+func (s Segment) Length() float64 { return s.From.Distance(s.To) }
 
 // Distance is the least gap between two segments, which is zero if they cross.
 func (s Segment) Distance(t Segment) float64 {
