@@ -19,7 +19,7 @@ type Cache struct {
 
 // OpenCache opens cache.db in dir. A damaged one is renamed to cache.db.damaged and begun afresh.
 func OpenCache(dir string) (*Cache, error) {
-	path, layout := filepath.Join(dir, "cache.db"), layout{1, []string{cacheBucket}}
+	path, layout := filepath.Join(dir, "cache.db"), layout{[][]string{{cacheBucket}}}
 	db, err := layout.open(path, false)
 	if errors.Is(err, ErrDamaged) && os.Rename(path, path+".damaged") == nil {
 		db, err = layout.open(path, false)

@@ -1,4 +1,4 @@
-// Package store keeps voiced's data in bbolt files: the journal in one, and caches in another.
+// Package store keeps voiced's data in bbolt files: the journal in one, the incident's records in another, and caches in a third.
 package store
 
 import (
@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"time"
 
@@ -31,8 +32,20 @@ const (
 
 // layout is what a kind of file holds.
 type layout struct {
-	format  int
-	buckets []string
+	// additions lists the buckets that each format added, from format 1 on. Nothing else has changed between formats.
+	additions [][]string
+}
+
+func (l layout) format() int { return len(l.additions) }
+
+// bringUpToDate adds what a new file, or one of an older format, lacks.
+func (l layout) bringUpToDate(tx *bolt.Tx) error {
+	for _, name := range append(slices.Concat(l.additions...), metaBucket) {
+		if _, err := tx.CreateBucketIfNotExists([]byte(name)); err != nil {
+			return err
+		}
+	}
+	return tx.Bucket([]byte(metaBucket)).Put([]byte(formatKey), []byte(strconv.Itoa(l.format())))
 }
 
 func (l layout) open(path string, readOnly bool) (*bolt.DB, error) {
@@ -52,7 +65,14 @@ func (l layout) open(path string, readOnly bool) (*bolt.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := guarded(path, func() error { return db.View(l.check) }); err != nil {
+	var format int
+	err = guarded(path, func() error {
+		return db.View(func(tx *bolt.Tx) (err error) {
+			format, err = l.check(tx)
+			return err
+		})
+	})
+	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	if readOnly {
@@ -61,7 +81,13 @@ func (l layout) open(path string, readOnly bool) (*bolt.DB, error) {
 	if err := db.Close(); err != nil {
 		return nil, err
 	}
-	return openBolt(path, false)
+	if db, err = openBolt(path, false); err != nil || format == l.format() {
+		return db, err
+	}
+	if err := guarded(path, func() error { return db.Update(l.bringUpToDate) }); err != nil {
+		return nil, errors.Join(fmt.Errorf("bring %s to format %d: %w", path, l.format(), err), db.Close())
+	}
+	return db, nil
 }
 
 func openBolt(path string, readOnly bool) (db *bolt.DB, err error) {
@@ -97,15 +123,7 @@ func (l layout) create(path string) error {
 	if err != nil {
 		return err
 	}
-	err = db.Update(func(tx *bolt.Tx) error {
-		for _, name := range append(l.buckets, metaBucket) {
-			if _, err := tx.CreateBucket([]byte(name)); err != nil {
-				return err
-			}
-		}
-		return tx.Bucket([]byte(metaBucket)).Put([]byte(formatKey), []byte(strconv.Itoa(l.format)))
-	})
-	if err := errors.Join(err, db.Close()); err != nil {
+	if err := errors.Join(db.Update(l.bringUpToDate), db.Close()); err != nil {
 		return err
 	}
 	// A link never replaces a file that another process has just made. FAT has no links.
@@ -117,29 +135,30 @@ func (l layout) create(path string) error {
 	return atomicfile.SyncDir(dir)
 }
 
-func (l layout) check(tx *bolt.Tx) error {
+func (l layout) check(tx *bolt.Tx) (format int, err error) {
 	path := tx.DB().Path()
 	if info, err := os.Stat(path); err != nil || info.Size() < tx.Size() {
-		return damaged(path, errors.New("it is truncated"))
+		return 0, damaged(path, errors.New("it is truncated"))
 	}
 	meta := tx.Bucket([]byte(metaBucket))
 	if meta == nil {
-		return damaged(path, errors.New("it has no format version"))
+		return 0, damaged(path, errors.New("it has no format version"))
 	}
-	if format := string(meta.Get([]byte(formatKey))); format != strconv.Itoa(l.format) {
-		return fmt.Errorf("%s has format %q and this voiced reads format %d; use the voiced that wrote it, or a newer one", path, format, l.format)
+	written := string(meta.Get([]byte(formatKey)))
+	if format, _ = strconv.Atoi(written); format < 1 || format > l.format() {
+		return 0, fmt.Errorf("%s has format %q and this voiced reads up to format %d; use the voiced that wrote it, or a newer one", path, written, l.format())
 	}
-	for _, name := range l.buckets {
+	for _, name := range slices.Concat(l.additions[:format]...) {
 		bucket := tx.Bucket([]byte(name))
 		if bucket == nil {
-			return damaged(path, fmt.Errorf("it has no %s", name))
+			return 0, damaged(path, fmt.Errorf("it has no %s", name))
 		}
 		// Walking the keys visits every page. tx.Check would panic in a goroutine beyond reach.
 		if err := bucket.ForEach(func(_, _ []byte) error { return nil }); err != nil {
-			return err
+			return 0, err
 		}
 	}
-	return nil
+	return format, nil
 }
 
 func damaged(path string, cause error) error {

@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -14,10 +16,22 @@ const (
 	entriesBucket   = "journal"   // sequence number → Entry as JSON
 	commandsBucket  = "commands"  // command id → sequence number
 	unsettledBucket = "unsettled" // sequence number → nothing, for commands whose outcome is open or unknown
+	currentBucket   = "current"   // an entry's Key → the sequence number of the latest with that key
+)
+
+// The types of entry.
+const (
+	CommandEntry = "command"
+	RefusalEntry = "refusal"
+	// ProposalEntry is a proposal that ended unconfirmed.
+	ProposalEntry = "proposal"
+	SiteEntry     = "site"
+	// SearchEntry is how far a search has got.
+	SearchEntry = "search"
 )
 
 func journalLayout() layout {
-	return layout{1, []string{entriesBucket, commandsBucket, unsettledBucket}}
+	return layout{[][]string{{entriesBucket, commandsBucket, unsettledBucket}, {currentBucket}}}
 }
 
 // Status is how far a command got.
@@ -41,8 +55,9 @@ func (s Status) Settled() bool { return s != Sent && s != Accepted && s != Unkno
 type Entry struct {
 	Seq  uint64    `json:"seq"`
 	Time time.Time `json:"time"`
-	// Type is "command", "refusal" or "proposal".
-	Type     string `json:"type"`
+	Type string    `json:"type"`
+	// Key is shared by entries of which only the latest is in force.
+	Key      string `json:"key,omitempty"`
 	ID       string `json:"id,omitempty"`
 	Vehicle  string `json:"vehicle,omitempty"`
 	Action   string `json:"action,omitempty"`
@@ -104,8 +119,13 @@ func (j *Journal) Append(entry Entry) error {
 		if entry.Seq, err = tx.Bucket([]byte(entriesBucket)).NextSequence(); err != nil {
 			return err
 		}
-		if entry.Type == "command" {
+		if entry.Type == CommandEntry {
 			if err := tx.Bucket([]byte(commandsBucket)).Put([]byte(entry.ID), seqKey(entry.Seq)); err != nil {
+				return err
+			}
+		}
+		if entry.Key != "" {
+			if err := tx.Bucket([]byte(currentBucket)).Put([]byte(entry.Key), seqKey(entry.Seq)); err != nil {
 				return err
 			}
 		}
@@ -135,7 +155,7 @@ func put(tx *bolt.Tx, entry Entry) error {
 		return err
 	}
 	key, unsettled := seqKey(entry.Seq), tx.Bucket([]byte(unsettledBucket))
-	if entry.Type == "command" && !entry.Status.Settled() {
+	if entry.Type == CommandEntry && !entry.Status.Settled() {
 		err = unsettled.Put(key, nil)
 	} else {
 		err = unsettled.Delete(key)
@@ -167,6 +187,23 @@ func (j *Journal) After(seq uint64, limit int) (entries []Entry, err error) {
 		}
 		return nil
 	})
+	return entries, err
+}
+
+// Current returns the latest entry with each Key, in order.
+func (j *Journal) Current() (entries []Entry, err error) {
+	err = j.view(func(tx *bolt.Tx) error {
+		current := tx.Bucket([]byte(currentBucket))
+		if current == nil { // format 1, opened only to be read
+			return nil
+		}
+		return current.ForEach(func(_, key []byte) error {
+			entry, err := j.decode(tx.Bucket([]byte(entriesBucket)).Get(key))
+			entries = append(entries, entry)
+			return err
+		})
+	})
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Seq, b.Seq) })
 	return entries, err
 }
 
