@@ -27,7 +27,7 @@ test: test-models
 
 bench: test-models
 	@scripts/need.sh mosquitto pulseaudio paplay
-	VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) go test -tags $(TAGS) -p 1 -timeout 30m -run '^$$' -bench . -benchtime 1x ./internal/e2e
+	VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) go test -tags $(TAGS) -p 1 -timeout 30m -run '^$$' -bench . -benchtime 1x ./internal/answer ./internal/e2e
 
 lint: compilers
 	go vet ./...

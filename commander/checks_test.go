@@ -9,6 +9,7 @@ import (
 	"voiced/internal/fleet"
 	"voiced/internal/geo"
 	"voiced/internal/site"
+	"voiced/internal/testenv"
 )
 
 func TestChecks(t *testing.T) {
@@ -61,7 +62,10 @@ func TestChecks(t *testing.T) {
 		{"above it", hovering, "一号机上升七十一米", "ceiling", ""},
 		{"descending towards it", flying(fleet.Hover, 150, "指挥部"), "一号机下降十米", "", ""},
 		{"into the ground", hovering, "一号机下降五十米", "floor", ""},
-		{"under a place's minimum", func(r *rig, _ *fleet.Telemetry) { r.site.Places[1].MinHeightM = 80 }, "一号机去化工厂高度五十", "floor", ""},
+		{"under a place's minimum", func(r *rig, _ *fleet.Telemetry) {
+			r.site.Places[1].MinHeightM = 80
+			testenv.Check(r.t, r.Reload(r.site.With()))
+		}, "一号机去化工厂高度五十", "floor", ""},
 		{"every reason at once", parked, "一号机去李家沟高度两百速度五十", "ceiling, range, speed, battery", ""},
 		{"round the Earth", hovering, "一号机向东飞三万四千四百零九公里", "range, battery", ""},
 		{"off the Earth", hovering, "一号机飞到北纬200东经103", "range", ""},

@@ -24,6 +24,7 @@ type Journal interface {
 	Append(store.Entry) error
 	Advance(id string, change store.Change) error
 	Unsettled() ([]store.Entry, error)
+	Current() ([]store.Entry, error)
 }
 
 // Options are all required.
@@ -80,6 +81,8 @@ type Result struct {
 	Sent               []string
 	Refusals, Warnings []plan.Finding
 	Objection          Objection
+	// Change is a change to the site that has just been confirmed, for the caller to make.
+	Change *plan.Confirmed
 
 	launched []*order
 }
@@ -98,11 +101,16 @@ func New(options Options) (*Commander, error) {
 	if err != nil {
 		return nil, err
 	}
+	current, err := options.Journal.Current()
+	if err != nil {
+		return nil, err
+	}
 	c := &Commander{options: options, core: &core{
 		enabled: options.Enabled, confirmTimeout: options.ConfirmTimeout, linkUp: options.Link.Up,
 		newID: func() string { return strings.ToLower(rand.Text()[:16]) },
 	}}
 	c.core.setSite(options.Site)
+	c.core.recallSearches(current)
 	c.startWorkers()
 	c.step(func() { c.core.recover(open) })
 	return c, nil
@@ -112,6 +120,15 @@ func New(options Options) (*Commander, error) {
 func (c *Commander) Propose(r Request) (result Result) {
 	c.step(func() { result = c.core.propose(r) })
 	return c.await(result)
+}
+
+// ProposeChange makes a change to the site the waiting proposal, under the same rules as a command.
+func (c *Commander) ProposeChange(change site.Change, text string) (result Result) {
+	c.step(func() {
+		result.Replaced = c.core.cancel("replaced")
+		result.Proposal = c.core.await(plan.Proposal{Change: &change}, text)
+	})
+	return result
 }
 
 // Confirm sends the waiting proposal if the confirmation binds to it and the checks still hold.

@@ -28,6 +28,8 @@ type core struct {
 	lapse      []plan.Finding
 	heldAt     time.Time
 	complained time.Time
+	// searches has the latest of each place, the last worked on last.
+	searches []plan.Search
 
 	out effects
 }
@@ -69,7 +71,7 @@ func (c *core) each() []*unit {
 }
 
 func (c *core) world() safety.World {
-	world := safety.World{Site: c.site, Enabled: c.enabled, Vehicles: map[string]safety.Status{}}
+	world := safety.World{Site: c.site, Enabled: c.enabled, Vehicles: map[string]plan.Status{}}
 	for id, u := range c.units {
 		world.Vehicles[id] = u.status()
 	}
@@ -113,7 +115,7 @@ func (c *core) record(entry store.Entry, details any) {
 }
 
 func (c *core) recordRefusal(text string, findings []plan.Finding) {
-	c.record(store.Entry{Type: "refusal", Vehicle: findings[0].Vehicle, Reason: string(findings[0].Code), Text: text}, findings)
+	c.record(store.Entry{Type: store.RefusalEntry, Vehicle: findings[0].Vehicle, Reason: string(findings[0].Code), Text: text}, findings)
 }
 
 // journalled takes the result of a write.
@@ -130,9 +132,14 @@ func (c *core) journalled(w write, err error) {
 
 // report joins the same news of several vehicles into one.
 func (c *core) report(r plan.Report) {
+	for _, id := range r.Vehicles {
+		if u := c.units[id]; u != nil {
+			u.last = r
+		}
+	}
 	for i, other := range c.out.reports {
 		plain := r.Findings == nil && other.Findings == nil && r.Reason == "" && other.Reason == "" && r.Kind != plan.Done
-		if plain && other.Kind == r.Kind && other.Cause == r.Cause && other.Step.Action == r.Step.Action {
+		if plain && other.Kind == r.Kind && other.Cause == r.Cause && other.Step.Action == r.Step.Action && other.Step.PartOf() == r.Step.PartOf() {
 			for _, vehicle := range r.Vehicles {
 				if !slices.Contains(other.Vehicles, vehicle) {
 					c.out.reports[i].Vehicles = append(c.out.reports[i].Vehicles, vehicle)

@@ -42,17 +42,19 @@ func (u *unit) newOrder(step plan.Step, from origin) *order {
 	u.follow(o)
 	action, values := wireForm(u.vehicle, step)
 	c.record(store.Entry{
-		Type: "command", ID: o.id, Vehicle: u.vehicle.ID, Action: string(action), Status: store.Sent,
+		Type: store.CommandEntry, ID: o.id, Vehicle: u.vehicle.ID, Action: string(action), Status: store.Sent,
 		Proposal: from.proposal, Text: from.text, ConfirmedBy: from.confirmedBy,
 	}, struct {
 		fleet.Values
-		Place string `json:"place,omitempty"`
-	}{values, step.Place})
+		Place  string        `json:"place,omitempty"`
+		PartOf intent.Action `json:"part_of,omitempty"`
+	}{values, step.Place, step.PartOf()})
 	return o
 }
 
 // issue journals an order, which is sent once that is done.
 func (u *unit) issue(step plan.Step, from origin) *order {
+	u.core.noteSearch(step, false)
 	o := u.newOrder(step, from)
 	u.core.out.writes[len(u.core.out.writes)-1].gate = o
 	return o

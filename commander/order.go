@@ -132,7 +132,10 @@ func (o *order) corroborate() {
 	if o.step.Action == intent.SetSpeed && o.step.SpeedMPS != nil {
 		o.unit.cruiseMPS = min(*o.step.SpeedMPS, o.unit.vehicle.SpeedMPS)
 	}
-	o.report(plan.Done, "", "")
+	// The legs of a search are not each announced, unless one had been given as unknown.
+	if o.unit.core.noteSearch(o.step, true); o.step.Leg == nil || o.step.Leg.Last || o.lost() {
+		o.report(plan.Done, "", "")
+	}
 	o.become(store.Done, "")
 }
 

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"voiced/commander/safety"
 	"voiced/internal/fleet"
 	"voiced/internal/geo"
 	"voiced/internal/intent"
@@ -14,7 +13,7 @@ import (
 )
 
 const (
-	maxSteps = 10
+	maxCommands = 10
 	// A hovering drone wanders less than this.
 	driftM, driftHeightM = 5, 3
 	// An order is done, and a landing is at home, within this.
@@ -32,11 +31,12 @@ type planner struct {
 	heading   *float64
 	cruiseMPS float64
 
+	commands int
 	steps    []plan.Step
 	findings []plan.Finding
 }
 
-func newPlanner(s *site.Site, u *unit, status safety.Status) *planner {
+func newPlanner(s *site.Site, u *unit, status plan.Status) *planner {
 	p := &planner{
 		site: s, vehicle: u.vehicle, home: status.Home,
 		pose: status.Pose, state: startingState(status), heading: status.HeadingDeg, cruiseMPS: cmp.Or(u.cruiseMPS, u.vehicle.SpeedMPS),
@@ -49,7 +49,7 @@ func newPlanner(s *site.Site, u *unit, status safety.Status) *planner {
 }
 
 // startingState counts a vehicle as moving from the moment it is told to, before its telemetry shows it.
-func startingState(status safety.Status) fleet.State {
+func startingState(status plan.Status) fleet.State {
 	if status.State == fleet.Hover && slices.ContainsFunc(status.Route, plan.Step.Travels) {
 		return fleet.Moving
 	}
@@ -78,11 +78,10 @@ func (p *planner) add(c intent.Command) {
 		if step.To.Point = place.Point; !named {
 			step.To.Point = geo.Point{Lat: valueOr(c.Lat, 0), Lon: valueOr(c.Lon, 0)}
 		}
-		usual := p.pose.HeightM
-		if p.vehicle.Flies() {
-			usual = min(max(usual, limits.FloorM, place.MinHeightM, p.leastCruiseHeight()), limits.CeilingM)
+		if bearing, _, offset := c.Direction.Bearing(); offset {
+			step.To.Point = step.To.Moved(bearing, step.DistanceM)
 		}
-		step.To.HeightM = valueOr(c.HeightM, usual)
+		step.To.HeightM = valueOr(c.HeightM, p.usualHeight(place))
 	case intent.Move:
 		step.To = p.moved(c.Direction, step.DistanceM)
 	case intent.Turn:
@@ -97,13 +96,17 @@ func (p *planner) add(c intent.Command) {
 	p.take(step)
 }
 
-// leastCruiseHeight lifts a drone that is near the ground, and leaves one alone whose height was chosen.
-func (p *planner) leastCruiseHeight() float64 {
+// usualHeight lifts a drone that is near the ground, and leaves one alone whose height was chosen.
+func (p *planner) usualHeight(to site.Place) float64 {
 	const nearGroundM = 10
-	if p.pose.HeightM < nearGroundM {
-		return p.site.Limits.DefaultHeightM
+	height, limits := p.pose.HeightM, p.site.Limits
+	switch {
+	case !p.vehicle.Flies():
+		return height
+	case height < nearGroundM:
+		height = max(height, limits.DefaultHeightM)
 	}
-	return 0
+	return min(max(height, limits.FloorM, to.MinHeightM), limits.CeilingM)
 }
 
 func (p *planner) moved(direction intent.Direction, distanceM float64) fleet.Pose {
@@ -159,6 +162,8 @@ func (p *planner) resume(interrupted []plan.Step) {
 	for i, step := range interrupted {
 		switch {
 		case i > 0:
+		case step.IsLane():
+			p.rejoin(step)
 		case step.Action == intent.Move:
 			step.Action, step.Direction, step.DistanceM = intent.Goto, "", 0
 		case step.Action == intent.Takeoff && p.state != fleet.Ground:

@@ -27,13 +27,13 @@ func (c *core) propose(r Request) (result Result) {
 	if r.Began.Before(c.heldAt) {
 		return Result{Refusals: []plan.Finding{{Code: plan.Expired, Detail: plan.Held}}}
 	}
-	if old := c.proposal; old != nil && !old.readBegun && !r.Amends {
+	if old := c.proposal; old != nil && old.Change == nil && !old.readBegun && !r.Amends {
 		r.Commands, r.Text = slices.Concat(old.Commands, r.Commands), old.text+"；"+r.Text
 		c.endProposal("extended")
 	}
 	result.Replaced = c.cancel("replaced")
 
-	plans, findings := c.draw(r.Commands)
+	plans, findings := c.draw(c.world(), r.Commands)
 	refusals, _ := splitFindings(findings)
 	if result.Refusals = refusals; len(refusals) > 0 {
 		c.recordRefusal(r.Text, refusals)
@@ -48,17 +48,19 @@ func (c *core) propose(r Request) (result Result) {
 		return result
 	}
 	_, warnings := splitFindings(findings)
-	c.proposal = &proposal{
-		Proposal: plan.Proposal{ID: c.newID(), Plans: plans, Warnings: warnings, Commands: commandsFor(plans, r.Commands)},
-		text:     r.Text, lapsesAt: c.now.Add(longestReadBack + c.confirmTimeout),
-	}
-	result.Proposal = new(c.proposal.Proposal)
+	result.Proposal = c.await(plan.Proposal{Plans: plans, Warnings: warnings, Commands: commandsFor(plans, r.Commands)}, r.Text)
 	return result
 }
 
+// await makes p the proposal that waits, and returns a copy.
+func (c *core) await(p plan.Proposal, text string) *plan.Proposal {
+	p.ID = c.newID()
+	c.proposal = &proposal{Proposal: p, text: text, lapsesAt: c.now.Add(longestReadBack + c.confirmTimeout)}
+	return &p
+}
+
 // draw makes one plan for each vehicle, and checks them together.
-func (c *core) draw(commands []intent.Command) (plans []plan.Plan, findings []plan.Finding) {
-	world := c.world()
+func (c *core) draw(world safety.World, commands []intent.Command) (plans []plan.Plan, findings []plan.Finding) {
 	var planners []*planner
 	for _, command := range commands {
 		for _, id := range command.Vehicles {
@@ -71,15 +73,11 @@ func (c *core) draw(commands []intent.Command) (plans []plan.Plan, findings []pl
 			if i < 0 {
 				i, planners = len(planners), append(planners, newPlanner(c.site, u, world.Vehicles[id]))
 			}
-			if command.Action == intent.Resume {
-				planners[i].resume(u.interrupted)
-			} else {
-				planners[i].add(command)
-			}
+			c.extend(planners[i], command)
 		}
 	}
 	for _, p := range planners {
-		if len(p.steps) > maxSteps {
+		if p.commands > maxCommands {
 			p.object(plan.Unsupported, plan.TooManySteps)
 		}
 		if findings = append(findings, p.findings...); len(p.steps) > 0 {
@@ -87,6 +85,31 @@ func (c *core) draw(commands []intent.Command) (plans []plan.Plan, findings []pl
 		}
 	}
 	return plans, append(findings, safety.Check(world, plans)...)
+}
+
+func (c *core) extend(p *planner, command intent.Command) {
+	id := p.vehicle.ID
+	interrupted, own := c.units[id].interrupted, c.unfinishedSearch(func(s plan.Search) bool { return s.Vehicle == id })
+	begun := c.unfinishedSearch(func(s plan.Search) bool {
+		return s.Place == command.Place && command.Continues && command.RadiusM == nil
+	})
+	switch p.commands++; {
+	case command.Action == intent.Resume && len(interrupted) == 0 && own != nil:
+		p.sweep(*own)
+	case command.Action == intent.Resume:
+		p.resume(interrupted)
+	case command.Action != intent.Search && command.Action != intent.Orbit, !p.vehicle.Can(command.Action):
+		p.add(command)
+	case len(command.Vehicles) > 1:
+		p.object(plan.Unsupported, plan.OneVehicle)
+	case command.Action == intent.Orbit:
+		p.orbit(command)
+	case begun != nil:
+		begun.HeightM = valueOr(command.HeightM, begun.HeightM)
+		p.sweep(*begun)
+	default:
+		p.search(command, c.newID())
+	}
 }
 
 // survivors applies the rule that one refused part refuses the whole, while returns and landings stand or fall alone.
@@ -136,6 +159,10 @@ func (c *core) confirm(k Confirmation) Result {
 	case k.NeedsName && len(k.Named) == 0:
 		return Result{Objection: NameNeeded, Proposal: new(p.Proposal)}
 	}
+	if p.Change != nil {
+		c.proposal = nil
+		return Result{Change: &plan.Confirmed{Change: *p.Change, Proposal: p.ID, Text: p.text, By: k.By}}
+	}
 	plans, findings := c.recheck(c.world(), p.Plans)
 	refusals, _ := splitFindings(findings)
 	if c.proposal = nil; len(refusals) > 0 {
@@ -164,7 +191,7 @@ func (c *core) cancel(reason string) bool {
 }
 
 func (c *core) endProposal(reason string) {
-	c.record(store.Entry{Type: "proposal", Proposal: c.proposal.ID, Reason: reason, Text: c.proposal.text}, nil)
+	c.record(store.Entry{Type: store.ProposalEntry, Proposal: c.proposal.ID, Reason: reason, Text: c.proposal.text}, nil)
 	c.proposal = nil
 }
 
@@ -180,7 +207,11 @@ func (c *core) lapseProposal(findings ...plan.Finding) {
 
 func (c *core) expireProposal() {
 	if c.proposal != nil && !c.now.Before(c.proposal.lapsesAt) {
-		c.lapseProposal(plan.Finding{Code: plan.Expired, Vehicle: c.proposal.Plans[0].Vehicle.ID})
+		expired := plan.Finding{Code: plan.Expired}
+		if plans := c.proposal.Plans; len(plans) > 0 {
+			expired.Vehicle = plans[0].Vehicle.ID
+		}
+		c.lapseProposal(expired)
 	}
 }
 

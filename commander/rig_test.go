@@ -112,6 +112,8 @@ func (r *rig) Advance(id string, c store.Change) error {
 
 func (r *rig) Unsettled() ([]store.Entry, error) { return r.journal.Unsettled() }
 
+func (r *rig) Current() ([]store.Entry, error) { return r.journal.Current() }
+
 // wait lets time pass, with every vehicle in states reporting twice a second.
 func (r *rig) wait(d time.Duration) {
 	for end := time.Now().Add(d); ; time.Sleep(min(500*time.Millisecond, time.Until(end))) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"voiced/commander/safety"
 	"voiced/internal/fleet"
 	"voiced/internal/intent"
 	"voiced/internal/plan"
@@ -34,10 +33,11 @@ type unit struct {
 	rest   []plan.Step
 	// interrupted is the work that the last hold stopped.
 	interrupted []plan.Step
+	last        plan.Report
 }
 
-func (u *unit) status() safety.Status {
-	status := safety.Status{Telemetry: u.telemetry, Age: u.core.now.Sub(u.heardAt), LinkUp: u.core.linkUp(u.vehicle.ID)}
+func (u *unit) status() plan.Status {
+	status := plan.Status{Telemetry: u.telemetry, Age: u.core.now.Sub(u.heardAt), LinkUp: u.core.linkUp(u.vehicle.ID)}
 	for _, o := range u.orders {
 		// Once its fate is unknown, an order claims its path only while the vehicle may be following it.
 		atRest := status.State == "" || status.State.Still() && (status.Fresh() || u.heardAt.After(o.deadline))
@@ -131,7 +131,8 @@ func (u *unit) advance() {
 // endSequence drops the steps not yet sent, aloud and for good.
 func (u *unit) endSequence(cause plan.Cause, findings []plan.Finding) {
 	if len(u.rest) > 0 {
-		u.core.report(plan.Report{Kind: plan.SequenceEnded, Vehicles: []string{u.vehicle.ID}, Cause: cause, Findings: findings})
+		next := plan.Step{Leg: u.rest[0].Leg}
+		u.core.report(plan.Report{Kind: plan.SequenceEnded, Vehicles: []string{u.vehicle.ID}, Step: next, Cause: cause, Findings: findings})
 	}
 	u.leader, u.rest = nil, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"voiced/internal/answer/handbook"
 	"voiced/internal/site"
 	"voiced/internal/understand"
 )
@@ -15,7 +16,13 @@ func checkCommand() *cobra.Command {
 	command := &cobra.Command{Use: "check", Short: "Validate the configuration and its site, and list every error", Args: cobra.NoArgs}
 	path, asJSON := configFlag(command), jsonFlag(command)
 	command.RunE = func(*cobra.Command, []string) error {
-		_, s, err := loadAll(*path)
+		c, s, err := loadAll(*path)
+		if c != nil && c.Handbook != "" {
+			_, problems := handbook.Open(c.Handbook)
+			for _, problem := range problems {
+				fmt.Fprintln(os.Stderr, "voiced: warning: skipped part of the handbook:", problem)
+			}
+		}
 		if s != nil {
 			_, phrasesErr := newUnderstander(s, understand.NewEngines())
 			err = errors.Join(err, phrasesErr)

@@ -37,7 +37,7 @@ func hearCommand() *cobra.Command {
 			}
 			meaning, err := understander.Recording(command.Context(), recording)
 			if err == nil {
-				err = options.print(meaning)
+				err = options.print(understander.Fallback(command.Context(), meaning))
 			}
 			if err != nil {
 				return errors.Join(append(problems, err)...)

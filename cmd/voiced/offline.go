@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"os"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"voiced/internal/grammar"
 	"voiced/internal/handler"
 	"voiced/internal/intent"
+	"voiced/internal/llm"
 	"voiced/internal/models"
 	"voiced/internal/site"
 	"voiced/internal/understand"
@@ -64,8 +66,12 @@ func (o offlineOptions) open(ctx context.Context, speech bool) (*understand.Unde
 		if err == nil {
 			err = engines.LoadRecognisers(folder, c.Threads, c.Recognisers()...)
 		}
-		if err != nil {
+		if !engines.Hears() {
 			return nil, nil, err
+		}
+		if err != nil {
+			fmt.Fprintln(os.Stderr, "voiced: only one recogniser is used:", err)
+			err = nil
 		}
 	}
 	if err == nil {
@@ -73,6 +79,12 @@ func (o offlineOptions) open(ctx context.Context, speech bool) (*understand.Unde
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "voiced: no bge router, so only the grammar is used:", err)
+	}
+	if endpoint, err := c.LLM.Endpoint(); c.LLM.URL != "" && err == nil {
+		engines.LLM = llm.New(endpoint, newLogger(slog.LevelWarn))
+		if err := engines.LLM.Probe(ctx); err != nil {
+			fmt.Fprintln(os.Stderr, "voiced: the LLM is not reachable:", err)
+		}
 	}
 	understander, err := newUnderstander(s, engines)
 	return understander, engines, err
@@ -116,6 +128,9 @@ func (o offlineOptions) print(m intent.Meaning) error {
 	}
 	if m.Query != nil {
 		parts = append(parts, m.Query)
+	}
+	if m.Site != nil {
+		parts = append(parts, m.Site)
 	}
 	for _, part := range parts {
 		encoded, err := json.Marshal(part)

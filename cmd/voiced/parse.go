@@ -34,7 +34,7 @@ func parseCommand() *cobra.Command {
 		defer engines.Close()
 		parse := func(text string) error {
 			meaning, err := understander.Text(ctx, text)
-			return errors.Join(err, options.print(meaning))
+			return errors.Join(err, options.print(understander.Fallback(ctx, meaning)))
 		}
 		if len(args) == 0 {
 			return eachLine(ctx, os.Stdin, parse)

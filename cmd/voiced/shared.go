@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,8 +15,10 @@ import (
 	"voiced/audio"
 	"voiced/internal/asr"
 	"voiced/internal/config"
+	"voiced/internal/control"
 	"voiced/internal/site"
 	"voiced/internal/understand"
+	"voiced/store"
 )
 
 func configFlag(command *cobra.Command) *string {
@@ -61,6 +64,14 @@ func daemonDir(path string) (string, error) {
 		fmt.Fprintln(os.Stderr, "voiced: warning:", err)
 	}
 	return c.DataDir, nil
+}
+
+func readTable[T any](ctx context.Context, client control.Client, table store.Table) ([]T, error) {
+	rows, err := client.Rows(ctx, table)
+	if err != nil {
+		return nil, err
+	}
+	return store.Decode[T](rows)
 }
 
 func newLogger(level slog.Level) *slog.Logger {

@@ -2,6 +2,7 @@ package safety
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"voiced/internal/fleet"
@@ -10,7 +11,7 @@ import (
 )
 
 // battery wants enough charge to do every step so far, get home, and keep the reserve.
-// Charge is taken to fall evenly over the vehicle's endurance, so the reserve must cover wind and load.
+// A search may outlast a battery, so only its next lane must be covered.
 func battery(s subject) []plan.Finding {
 	if !s.Travels() && s.Action != intent.Wait || s.Action == intent.Land {
 		return nil
@@ -18,16 +19,17 @@ func battery(s subject) []plan.Finding {
 	if s.status.BatteryPct == nil || s.status.Home == nil {
 		return []plan.Finding{{Code: plan.Battery, Detail: plan.NotKnown}}
 	}
-	wayHome := func(from fleet.Pose) time.Duration {
-		return plan.Step{From: from, To: fleet.Pose{Point: *s.status.Home}, CruiseMPS: s.vehicle.SpeedMPS}.Duration()
-	}
+	wayHome := func(from fleet.Pose) time.Duration { return plan.WayHome(s.vehicle, from, *s.status.Home) }
 	trip := wayHome(s.To)
 	for _, step := range s.steps {
 		trip += step.Duration()
 	}
-	needed := 100 * trip.Minutes() / s.vehicle.EnduranceMin
+	needed := plan.Charge(s.vehicle, trip)
 	if s.Action != intent.Return { // the reserve is there to be spent on a return
 		needed += s.limits.ReservePct
+	}
+	if slices.ContainsFunc(s.steps[:len(s.steps)-1], plan.Step.IsLane) {
+		return when(*s.status.BatteryPct < needed, plan.Finding{Code: plan.Battery, Detail: plan.PartOnly, Advisory: true})
 	}
 	// A step that is on the way home costs nothing extra, however low the battery.
 	const detour = 1.02

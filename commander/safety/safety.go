@@ -4,7 +4,6 @@ package safety
 
 import (
 	"slices"
-	"time"
 
 	"voiced/internal/fleet"
 	"voiced/internal/geo"
@@ -12,21 +11,11 @@ import (
 	"voiced/internal/site"
 )
 
-// Status is what is known of one vehicle.
-type Status struct {
-	// Telemetry is the last received. Its State is empty if there has been none.
-	fleet.Telemetry
-	Age    time.Duration
-	LinkUp bool
-	// Route is the work under way.
-	Route []plan.Step
-}
-
 // World is everything that the checks see.
 type World struct {
 	Site     *site.Site
 	Enabled  bool
-	Vehicles map[string]Status
+	Vehicles map[string]plan.Status
 }
 
 // subject is one step under examination.
@@ -35,7 +24,7 @@ type subject struct {
 	world   World
 	limits  site.Limits
 	vehicle site.Vehicle
-	status  Status
+	status  plan.Status
 	// steps are those of the vehicle's plan, up to and including this one.
 	steps []plan.Step
 	batch []plan.Plan

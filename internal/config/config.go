@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"net"
-	"net/url"
 	"runtime"
 	"slices"
 	"strconv"
@@ -35,6 +34,7 @@ type Config struct {
 	DataDir             string `yaml:"data_dir"`
 	CacheDir            string `yaml:"cache_dir"`
 	ModelsDir           string `yaml:"models_dir"`
+	Handbook            string `yaml:"handbook"`
 	RobotCommandEnabled bool   `yaml:"robot_command_enabled"`
 	Threads             int    `yaml:"threads"`
 	Recogniser          struct {
@@ -58,20 +58,11 @@ type Config struct {
 	} `yaml:"aggregator"`
 	Router   router.Settings `yaml:"router"`
 	MQTT     MQTT            `yaml:"mqtt"`
-	Handlers struct {
-		VoiceReply struct {
-			Enabled  bool `yaml:"enabled"`
-			Priority int  `yaml:"priority"`
-			MaxChars int  `yaml:"max_chars"`
-		} `yaml:"voice_reply"`
-	} `yaml:"handlers"`
-	Console struct {
+	Handlers Handlers        `yaml:"handlers"`
+	Console  struct {
 		Listen string `yaml:"listen"`
 	} `yaml:"console"`
-	LLM struct {
-		URL   string `yaml:"url"`
-		Model string `yaml:"model"`
-	} `yaml:"llm"`
+	LLM LLM `yaml:"llm"`
 }
 
 // Default is the configuration of an empty file.
@@ -82,10 +73,9 @@ func Default() *Config {
 	c.Confirm.Timeout = 30 * time.Second
 	c.Aggregator.Capacity = aggregator.DefaultCapacity
 	c.Router = router.DefaultSettings()
-	c.Recogniser.Model, c.Recogniser.SecondOpinion = models.WhisperBase, None
+	c.Recogniser.Model, c.Recogniser.SecondOpinion = models.WhisperBase, models.WhisperSmall
 	c.MQTT.URL = "tcp://127.0.0.1:1883"
-	reply := &c.Handlers.VoiceReply
-	reply.Enabled, reply.Priority, reply.MaxChars = true, 10, 60
+	c.Handlers, c.LLM = defaultHandlers(), defaultLLM()
 	c.Console.Listen = "127.0.0.1:8750"
 	return c
 }
@@ -102,9 +92,10 @@ func Load(path string) (*Config, error) {
 			doc.Problem(field[0], "cannot be empty")
 		}
 	}
-	for _, field := range []*string{
-		&c.Site, &c.DataDir, &c.CacheDir, &c.ModelsDir, &c.Router.File, &c.Listen.KeyDevice, &c.MQTT.PasswordFile, &c.MQTT.CAFile, &c.MQTT.CertFile, &c.MQTT.KeyFile,
-	} {
+	notification := &c.Handlers.Notification
+	for _, field := range slices.Concat(c.MQTT.files(), notification.MQTT.files(), []*string{
+		&c.Site, &c.DataDir, &c.CacheDir, &c.ModelsDir, &c.Handbook, &c.Router.File, &c.Listen.KeyDevice, &c.LLM.KeyFile, &notification.TokenFile,
+	}) {
 		*field = textfile.Beside(path, *field)
 	}
 	c.check(doc)
@@ -131,7 +122,8 @@ func (c *Config) check(doc *strictyaml.Document) {
 	strictyaml.OneOf(doc, "listen.mode", c.Listen.Mode, PushToTalk, OpenMic)
 	strictyaml.Within(doc, "confirm.timeout", c.Confirm.Timeout, 100*time.Millisecond, 10*time.Minute)
 	strictyaml.Within(doc, "aggregator.capacity", c.Aggregator.Capacity, 1, aggregator.MaxCapacity)
-	strictyaml.Within(doc, "handlers.voice_reply.max_chars", c.Handlers.VoiceReply.MaxChars, 2, 1000)
+	c.Handlers.check(doc)
+	c.LLM.check(doc)
 	if _, err := listen.KeyCode(c.Listen.Key); err != nil {
 		doc.Problem("listen.key", "%v", err)
 	}
@@ -144,8 +136,5 @@ func (c *Config) check(doc *strictyaml.Document) {
 	_, port, err := net.SplitHostPort(c.Console.Listen)
 	if _, portErr := strconv.ParseUint(port, 10, 16); c.Console.Listen != "" && errors.Join(err, portErr) != nil {
 		doc.Problem("console.listen", "%q is not an address such as 127.0.0.1:8750", c.Console.Listen)
-	}
-	if u, err := url.Parse(c.LLM.URL); c.LLM.URL != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
-		doc.Problem("llm.url", "expected an http or https address")
 	}
 }

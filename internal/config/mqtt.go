@@ -26,6 +26,15 @@ type MQTT struct {
 	KeyFile      string `yaml:"key_file"`
 }
 
+func (m *MQTT) files() []*string {
+	return []*string{&m.PasswordFile, &m.CAFile, &m.CertFile, &m.KeyFile}
+}
+
+func readSecret(path string) (string, error) {
+	secret, err := textfile.Read(path, maxSecretBytes)
+	return strings.TrimRight(string(secret), "\n"), err
+}
+
 // Broker reads the files that the settings name.
 func (m MQTT) Broker() (link.Broker, error) {
 	var problems []error
@@ -41,8 +50,7 @@ func (m MQTT) broker(problem func(key string, err error)) link.Broker {
 	}
 	b.ClientID, b.Username, b.Password = m.ClientID, cmp.Or(m.Username, b.Username), cmp.Or(m.Password, b.Password)
 	if m.PasswordFile != "" {
-		secret, err := textfile.Read(m.PasswordFile, maxSecretBytes)
-		if b.Password = strings.TrimRight(string(secret), "\n"); err != nil {
+		if b.Password, err = readSecret(m.PasswordFile); err != nil {
 			problem("password_file", err)
 		}
 	}

@@ -14,7 +14,6 @@ import (
 
 	"voiced/audio"
 	"voiced/internal/dialog"
-	"voiced/store"
 )
 
 // Client talks to the daemon that serves a data folder.
@@ -30,12 +29,6 @@ func (c Client) Type(ctx context.Context, text string) (reply dialog.Reply, err 
 func (c Client) Play(ctx context.Context, recording []float32) (reply dialog.Reply, err error) {
 	err = c.call(ctx, http.MethodPost, "/wav", audio.EncodeWAV(recording, audio.Rate), &reply)
 	return reply, err
-}
-
-// Journal returns up to PageSize entries that follow a sequence number.
-func (c Client) Journal(ctx context.Context, after uint64) (entries []store.Entry, err error) {
-	err = c.call(ctx, http.MethodGet, fmt.Sprintf("/journal?after=%d", after), nil, &entries)
-	return entries, err
 }
 
 func (c Client) call(ctx context.Context, method, path string, body []byte, result any) error {

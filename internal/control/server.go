@@ -19,8 +19,7 @@ import (
 )
 
 const (
-	// PageSize is how many journal entries are read at once.
-	PageSize       = 500
+	pageSize       = 500
 	maxTextBytes   = 4096 // more than the grammar reads
 	maxRecognising = 4
 	requestLimit   = time.Minute
@@ -35,7 +34,7 @@ type Server struct {
 }
 
 // Listen opens the socket. The caller must hold the journal.
-func Listen(dataDir string, d *dialog.Dialog, journal *store.Journal) (*Server, error) {
+func Listen(dataDir string, d *dialog.Dialog, journal *store.Journal, rows func(store.Table, uint64, int) ([]store.Row, error)) (*Server, error) {
 	listener, err := listen(dataDir)
 	if err != nil {
 		return nil, err
@@ -66,7 +65,14 @@ func Listen(dataDir string, d *dialog.Dialog, journal *store.Journal) (*Server, 
 		if err != nil {
 			return nil, err
 		}
-		return journal.After(after, PageSize)
+		return journal.After(after, pageSize)
+	}))
+	mux.Handle("GET /rows", answering(func(r *http.Request) (any, error) {
+		after, err := strconv.ParseUint(r.FormValue("after"), 10, 64)
+		if err != nil {
+			return nil, err
+		}
+		return rows(store.Table(r.FormValue("table")), after, pageSize)
 	}))
 	return &Server{&http.Server{Handler: mux, ReadTimeout: requestLimit, WriteTimeout: requestLimit}, listener, dataDir}, nil
 }

@@ -1,4 +1,4 @@
-// Package control is the private Unix socket through which `voiced say` and `voiced log` reach the daemon.
+// Package control is the private Unix socket through which commands such as `voiced say` reach the daemon.
 // Its protocol is between commands of the same build, and is not for other programs.
 package control
 

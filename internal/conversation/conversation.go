@@ -101,14 +101,13 @@ func answer(unfinished []intent.Command, values intent.Command) ([]intent.Comman
 
 // complete fills in what the context can, and names the first thing that it cannot.
 func (c *Conversation) complete(s *site.Site, command *intent.Command, now time.Time) intent.Slot {
-	if _, known := s.Place(c.place); command.There && known && now.Sub(c.placeAt) <= contextLife {
-		command.Place, command.There = c.place, false
+	if there := c.recentPlace(s, now); command.There && there != "" {
+		command.Place, command.There = there, false
 	}
 	if len(command.Vehicles) == 0 {
 		fitting := s.VehicleIDs(func(v site.Vehicle) bool { return command.Kind == "" || string(v.Kind) == command.Kind })
-		recent := len(c.vehicles) > 0 && now.Sub(c.vehiclesAt) <= contextLife
 		switch {
-		case recent && !slices.ContainsFunc(c.vehicles, func(id string) bool { return !slices.Contains(fitting, id) }):
+		case len(c.recentVehicles(now)) > 0 && !slices.ContainsFunc(c.vehicles, func(id string) bool { return !slices.Contains(fitting, id) }):
 			command.Vehicles = c.vehicles
 		case len(fitting) == 1:
 			command.Vehicles = fitting
@@ -139,18 +138,55 @@ func (c *Conversation) Mention(vehicles []string, place string, now time.Time) {
 	}
 }
 
-// Ask notes what a question was about, so that 让它返航 can follow 二号机电量多少.
-func (c *Conversation) Ask(q intent.Query, now time.Time) {
+// recentVehicles are those last spoken of, if that was lately.
+func (c *Conversation) recentVehicles(now time.Time) []string {
+	if now.Sub(c.vehiclesAt) > contextLife {
+		return nil
+	}
+	return c.vehicles
+}
+
+func (c *Conversation) recentPlace(s *site.Site, now time.Time) string {
+	if _, known := s.Place(c.place); !known || now.Sub(c.placeAt) > contextLife {
+		return ""
+	}
+	return c.place
+}
+
+// Locate fills in 它, 这里 and 那里 in a change to the site, as far as it can.
+func (c *Conversation) Locate(s *site.Site, spot intent.Spot, now time.Time) intent.Spot {
+	switch {
+	case spot.There:
+		spot.Place = c.recentPlace(s, now)
+	case len(spot.Vehicles) > 0 || spot.Place != "" || spot.Lat != nil:
+	case len(s.Vehicles) == 1:
+		spot.Vehicles = []string{s.Vehicles[0].ID}
+	default:
+		spot.Vehicles = c.recentVehicles(now)
+	}
+	return spot
+}
+
+// Ask fills in 它 and 那里 in a question, and notes what it was about, so that 让它返航 can follow 二号机电量多少.
+func (c *Conversation) Ask(s *site.Site, q intent.Query, now time.Time) intent.Query {
+	if len(q.Vehicles) == 0 && q.Has(intent.Pronoun) {
+		q.Vehicles = c.recentVehicles(now)
+	}
+	if there := c.recentPlace(s, now); len(q.Places) == 0 && there != "" && q.Has(intent.There) {
+		q.Places = []string{there}
+	}
 	place := ""
 	if len(q.Places) == 1 {
 		place = q.Places[0]
 	} else if len(q.Places) > 1 {
 		c.place = ""
 	}
-	if q.Kind == "nearest" || q.Kind == "available" || q.Kind == "in_area" {
+	if len(q.Vehicles) == 0 && q.Kind != intent.AskRecords && q.Kind != intent.AskHandbook && (len(q.Places) == 0 || q.Has(intent.AnyVehicle)) ||
+		q.Kind == intent.AskNearest || q.Kind == intent.AskInArea {
 		c.vehicles = nil // 它 would be whichever vehicle the answer names
 	}
 	c.Mention(q.Vehicles, place, now)
+	return q
 }
 
 // DropQuestion forgets the open question, and reports whether there was one.

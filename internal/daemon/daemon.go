@@ -3,12 +3,17 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"voiced/commander"
+	"voiced/internal/alarm"
+	"voiced/internal/answer"
 	"voiced/internal/config"
 	"voiced/internal/control"
 	"voiced/internal/dialog"
@@ -19,22 +24,30 @@ import (
 	"voiced/internal/listen"
 	"voiced/internal/models"
 	"voiced/internal/phrase"
+	"voiced/internal/plan"
 	"voiced/internal/site"
 	"voiced/internal/speak"
 	"voiced/internal/understand"
 	"voiced/store"
 )
 
+const drainLimit = time.Second
+
 // Daemon is voiced, running.
 type Daemon struct {
 	Dialog *dialog.Dialog
 	Bus    *event.Bus
 
-	config    *config.Config
-	log       *slog.Logger
-	models    models.Folder
-	engines   *understand.Engines
-	news      *dialog.News
+	config  *config.Config
+	log     *slog.Logger
+	models  models.Folder
+	engines *understand.Engines
+	news    *dialog.News
+	alarms  *alarm.Watcher
+	// incident is nil if its file could not be opened.
+	incident *incident
+	// embedding stops the indexing of the handbook.
+	embedding atomic.Pointer[context.CancelFunc]
 	commander *commander.Commander
 	voice     *speak.Voice
 	listener  *listen.Listener
@@ -44,6 +57,9 @@ type Daemon struct {
 	// closers run in reverse, once everything running has stopped.
 	closers []func()
 	stop    context.CancelFunc
+	// handling outlasts ctx, so that the handlers get the last events.
+	handling     context.Context
+	stopHandling context.CancelFunc
 }
 
 // Start returns once the daemon takes commands. A missing model, microphone, speaker or broker is only a warning.
@@ -51,8 +67,10 @@ type Daemon struct {
 func Start(ctx context.Context, c *config.Config, s *site.Site, transcript io.Writer, log *slog.Logger) (*Daemon, error) {
 	d := &Daemon{Bus: event.NewBus(log), config: c, log: log, engines: understand.NewEngines(), news: dialog.NewNews(log)}
 	d.ctx, d.stop = context.WithCancel(ctx)
+	d.handling, d.stopHandling = context.WithCancel(context.WithoutCancel(ctx))
+	d.alarms = alarm.NewWatcher(d.news.Alarm)
 	if transcript != nil {
-		d.Bus.Subscribe(d.ctx, "transcript", 0, handler.Transcript(transcript))
+		d.subscribe("transcript", 0, handler.Transcript(transcript))
 	}
 	if err := d.start(s); err != nil {
 		d.Close()
@@ -70,35 +88,43 @@ func (d *Daemon) start(s *site.Site) (err error) {
 		return err
 	}
 	d.closers = append(d.closers, func() { _ = journal.Close() }, d.engines.Close)
-	if err := d.startCommander(s, journal); err != nil {
+	if s, err = withChanges(s, journal); err != nil {
 		return err
 	}
-	d.loadEngines()
-	understander, err := d.understander(s)
+	records := d.openIncident()
+	if err := errors.Join(d.startHandlers(), d.startCommander(s, journal), d.loadEngines()); err != nil {
+		return err
+	}
+	understander, err := understand.New(s, d.engines)
 	if err != nil {
 		return err
 	}
 	d.Dialog, err = dialog.New(dialog.Options{
-		Understander: understander, Commander: d.commander, News: d.news, Speaker: d.startSpeaking(s),
+		Understander: understander, Commander: d.commander, News: d.news, Speaker: d.startSpeaking(),
+		Answerer: answer.Answerer{Fleet: d.commander, Alarms: d.alarms, Ledger: records}, Journal: journal, LLM: d.engines.LLM, SiteChanged: d.siteChanged,
 		Bus: d.Bus, Capacity: d.config.Aggregator.Capacity, Log: d.log,
 	})
 	if err != nil {
 		return err
 	}
+	d.siteChanged(understander)
+	d.loadHandbook()
 	d.run(d.Dialog.Run)
+	d.startWatching()
 	d.startListening()
-	server, err := control.Listen(d.config.DataDir, d.Dialog, journal)
+	server, err := control.Listen(d.config.DataDir, d.Dialog, journal, d.rows)
 	if err != nil {
 		return err
 	}
 	d.run(server.Run)
-	if d.config.LLM.URL != "" {
-		d.log.Warn("llm.url is set, but this version uses no LLM")
-	}
 	return nil
 }
 
 func (d *Daemon) run(work func(context.Context)) { d.running.Go(func() { work(d.ctx) }) }
+
+func (d *Daemon) subscribe(name string, priority int, handle event.Handler) {
+	d.Bus.Subscribe(d.handling, name, priority, handle)
+}
 
 func (d *Daemon) startCommander(s *site.Site, journal *store.Journal) error {
 	broker, err := d.config.MQTT.Broker()
@@ -109,47 +135,28 @@ func (d *Daemon) startCommander(s *site.Site, journal *store.Journal) error {
 	adapter := jsonproto.New(connection, d.log)
 	d.commander, err = commander.New(commander.Options{
 		Site: s, Enabled: d.config.RobotCommandEnabled, ConfirmTimeout: d.config.Confirm.Timeout,
-		Journal: journal, Link: adapter, Report: d.news.Report, Log: d.log,
+		Journal: journal, Link: adapter, Log: d.log,
+		Report: func(r plan.Report) {
+			d.alarms.Reported(r, time.Now())
+			d.news.Report(r)
+		},
 	})
 	if err != nil {
 		return err
 	}
 	d.closers = append(d.closers, d.commander.Close)
 	adapter.Listen(d.commander)
-	health := d.watch(phrase.LinkLost, phrase.LinkBack)
 	connection.OnChange = func(connected bool) {
-		health.set(connected)
+		d.alarms.Set(alarm.Link, !connected, time.Now())
 		d.commander.LinkChanged()
 	}
 	d.run(connection.Run)
 	return nil
 }
 
-func (d *Daemon) loadEngines() {
-	var loading sync.WaitGroup
-	defer loading.Wait()
-	loading.Go(func() {
-		if err := d.engines.LoadRouter(d.ctx, d.models, d.config.Router); err != nil {
-			d.log.Warn("no bge router: running on the grammar alone", "error", err)
-		}
-	})
-	if err := d.engines.LoadRecognisers(d.models, d.config.Threads, d.config.Recognisers()...); err != nil {
-		d.log.Error("a recogniser is missing", "typed_text_only", !d.engines.Hears(), "error", err)
-	}
-}
-
-func (d *Daemon) understander(s *site.Site) (*understand.Understander, error) {
-	understander, err := understand.New(s, d.engines)
-	if err == nil {
-		for _, warning := range understander.Warnings() {
-			d.log.Warn(warning)
-		}
-	}
-	return understander, err
-}
-
-// Reload reads the site again. On any error the old site stays.
+// Reload reads the site and the handbook again. On any error in the site, the old one stays.
 func (d *Daemon) Reload() {
+	d.loadHandbook()
 	if err := d.reload(); err != nil {
 		d.log.Error("kept the old site", "error", err)
 		d.news.Notice(phrase.ReloadFailed)
@@ -164,23 +171,15 @@ func (d *Daemon) reload() error {
 	if err != nil {
 		return err
 	}
-	understander, err := d.understander(s)
-	if err != nil {
-		return err
-	}
-	if err := d.Dialog.Reload(understander); err != nil {
-		return err
-	}
-	if d.voice != nil {
-		d.voice.Stock(phrase.Wording{Site: s}.Stock())
-	}
-	return nil
+	return d.Dialog.Reload(s)
 }
 
 // Close stops everything, and closes the journal last.
 func (d *Daemon) Close() {
 	d.stop()
 	d.running.Wait()
+	d.Bus.Drain(drainLimit)
+	d.stopHandling()
 	for _, closer := range slices.Backward(d.closers) {
 		closer()
 	}

@@ -6,10 +6,9 @@ import (
 	"time"
 
 	"voiced/audio/device"
+	"voiced/internal/alarm"
 	"voiced/internal/config"
-	"voiced/internal/dialog"
 	"voiced/internal/listen"
-	"voiced/internal/phrase"
 	"voiced/internal/understand"
 	"voiced/vad"
 )
@@ -32,7 +31,7 @@ func (d *Daemon) startListening() {
 		ear.Wait()
 	})
 	if name := d.config.Audio.Input; name != config.None {
-		d.keepOpen("microphone", name, d.watch(phrase.MicrophoneLost, phrase.MicrophoneBack), func(ctx context.Context, working func()) error {
+		d.keepOpen("microphone", name, alarm.Microphone, func(ctx context.Context, working func()) error {
 			return device.Capture(ctx, name, vad.FrameSamples, func(frame []float32) {
 				working()
 				d.listener.Frame(frame)
@@ -41,7 +40,7 @@ func (d *Daemon) startListening() {
 	}
 	if path := d.config.Listen.KeyDevice; path != "" {
 		code, _ := listen.KeyCode(d.config.Listen.Key) // checked with the configuration
-		d.keepOpen("talk key", path, d.watch(phrase.TalkKeyLost, phrase.TalkKeyBack), func(ctx context.Context, working func()) error {
+		d.keepOpen("talk key", path, alarm.TalkKey, func(ctx context.Context, working func()) error {
 			down := false
 			err := listen.ReadKey(ctx, path, code, working, func(isDown bool) {
 				down = isDown
@@ -59,15 +58,23 @@ func (d *Daemon) startListening() {
 func (d *Daemon) Key(down bool) { d.listener.Key(down) }
 
 // keepOpen runs use again whenever it fails, and says when the device goes and comes. use calls working once it works.
-func (d *Daemon) keepOpen(what, name string, health *health, use func(ctx context.Context, working func()) error) {
+func (d *Daemon) keepOpen(what, name string, kind alarm.Kind, use func(ctx context.Context, working func()) error) {
+	var known, works atomic.Bool
+	changed := func(now bool) bool {
+		if first := !known.Swap(true); works.Swap(now) == now && !first {
+			return false
+		}
+		d.alarms.Set(kind, !now, time.Now())
+		return true
+	}
 	d.run(func(ctx context.Context) {
 		for {
 			err := use(ctx, func() {
-				if health.set(true) {
+				if changed(true) {
 					go d.log.Info("the "+what+" is working", "device", name) // this may be the audio thread
 				}
 			})
-			if ctx.Err() == nil && health.set(false) {
+			if ctx.Err() == nil && changed(false) {
 				d.log.Warn("the "+what+" is unavailable; retrying", "device", name, "error", err)
 			}
 			select {
@@ -77,37 +84,4 @@ func (d *Daemon) keepOpen(what, name string, health *health, use func(ctx contex
 			}
 		}
 	})
-}
-
-// health tells the operator when something stops working, and when it works again.
-type health struct {
-	news       *dialog.News
-	lost, back string
-	state      atomic.Int32
-}
-
-const (
-	untried = iota
-	working
-	broken
-)
-
-func (d *Daemon) watch(lost, back string) *health {
-	return &health{news: d.news, lost: lost, back: back}
-}
-
-func (h *health) set(works bool) (changed bool) {
-	now := int32(broken)
-	if works {
-		now = working
-	}
-	before := h.state.Swap(now)
-	switch {
-	case now == before:
-	case now == broken:
-		h.news.Notice(h.lost)
-	case before != untried:
-		h.news.Notice(h.back)
-	}
-	return now != before
 }

@@ -9,7 +9,6 @@ import (
 	"voiced/internal/dialog"
 	"voiced/internal/handler"
 	"voiced/internal/phrase"
-	"voiced/internal/site"
 	"voiced/internal/speak"
 	"voiced/internal/tts"
 	"voiced/internal/tts/espeak"
@@ -20,7 +19,7 @@ import (
 const kokoroSpeaker = "zf_xiaoxiao"
 
 // startSpeaking returns nil when replies are only to be printed.
-func (d *Daemon) startSpeaking(s *site.Site) dialog.Speaker {
+func (d *Daemon) startSpeaking() dialog.Speaker {
 	if d.config.Audio.Output == config.None {
 		return nil
 	}
@@ -32,7 +31,6 @@ func (d *Daemon) startSpeaking(s *site.Site) dialog.Speaker {
 		options.StandIn = standIn
 	}
 	d.voice = speak.NewVoice(options)
-	d.voice.Stock(phrase.Wording{Site: s}.Stock())
 	d.run(d.voice.Run)
 
 	player := device.NewPlayer(d.config.Audio.Output, tts.Rate)
@@ -45,8 +43,8 @@ func (d *Daemon) startSpeaking(s *site.Site) dialog.Speaker {
 		speaker.Run(ctx)
 	})
 	if reply := d.config.Handlers.VoiceReply; reply.Enabled {
-		d.Bus.Subscribe(d.ctx, "voice_reply", reply.Priority, handler.VoiceReply(reply.MaxChars, func(text string) {
-			speaker.Say(speak.Speech{Line: phrase.Split(text), Priority: speak.Chat})
+		d.subscribe("voice_reply", reply.Priority, handler.VoiceReply(reply.MaxChars, func(line phrase.Line) {
+			speaker.Say(speak.Speech{Line: line, Priority: speak.Chat})
 		}))
 	}
 	return speaker

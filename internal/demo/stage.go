@@ -57,6 +57,7 @@ func (s *Stage) start(ctx context.Context, sound bool, log *slog.Logger) error {
 		return err
 	}
 	settings := "mqtt: {url: \"tcp://" + tcp.Address() + "\"}\n"
+	settings += "handbook: handbook\n"
 	if !sound {
 		settings += "audio: {input: none, output: none}\n"
 	}

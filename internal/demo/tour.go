@@ -74,13 +74,14 @@ func Tour(ctx context.Context, d *daemon.Daemon, folder models.Folder, threads i
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	t := &tour{d, operator, out, time.Now(), make(chan event.Event, 64)}
-	d.Bus.Subscribe(ctx, "tour", 0, func(e event.Event) {
+	d.Bus.Subscribe(ctx, "tour", 0, func(e event.Event) error {
 		if e.Report != nil {
 			select {
 			case t.news <- e:
 			case <-ctx.Done():
 			}
 		}
+		return nil
 	})
 	for _, s := range script() {
 		if err := t.perform(ctx, s); err != nil {

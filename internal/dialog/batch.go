@@ -24,6 +24,8 @@ const (
 type operation struct {
 	meaning intent.Meaning
 	began   time.Time
+	// vehicles are as they were when a record was spoken.
+	vehicles map[string]plan.Status
 }
 
 // attempt handles anything that was meant as a command, whether or not it amounts to one.
@@ -54,7 +56,7 @@ func (d *Dialog) attempt(t *turn, now time.Time) {
 		}
 		return
 	}
-	op := aggregator.Operation[operation]{Kind: commandKind, Priority: aggregator.Deferred, Value: operation{t.meaning, t.began}}
+	op := aggregator.Operation[operation]{Kind: commandKind, Priority: aggregator.Deferred, Value: operation{meaning: t.meaning, began: t.began}}
 	d.execute(t, d.aggregator.Add(op, now))
 	if t.meaning.Amends {
 		d.execute(t, d.aggregator.Flush(now))
@@ -79,18 +81,22 @@ func (d *Dialog) dropCommands(t *turn) bool {
 
 // enqueueOthers passes on whatever of an utterance is not a command.
 func (d *Dialog) enqueueOthers(t *turn, now time.Time) {
+	op := operation{meaning: t.meaning, began: t.began}
 	add := func(present bool, kind string, priority aggregator.Priority) {
 		if present {
-			d.execute(t, d.aggregator.Add(aggregator.Operation[operation]{Kind: kind, Priority: priority, Value: operation{t.meaning, t.began}}, now))
+			d.execute(t, d.aggregator.Add(aggregator.Operation[operation]{Kind: kind, Priority: priority, Value: op}, now))
 		}
 	}
 	m := t.meaning
 	if m.Query != nil && m.Outcome == intent.OutcomeQuery {
-		d.conversation.Ask(*m.Query, now)
+		op.meaning.Query = new(d.conversation.Ask(d.understander.Load().Site, *m.Query, now))
+	}
+	if m.Records != nil {
+		op.vehicles = d.commander.Situation().Vehicles
 	}
 	add(m.Records != nil, recordKind, aggregator.Deferred)
 	add(m.Query != nil, questionKind, aggregator.Normal)
-	add(m.Outcome == intent.OutcomeSite, siteKind, aggregator.Normal)
+	add(m.Site != nil, siteKind, aggregator.Normal)
 	add(m.View != "", navigateKind, aggregator.Immediate)
 }
 
@@ -100,18 +106,27 @@ func (d *Dialog) execute(t *turn, batches [][]aggregator.Operation[operation]) {
 		case commandKind:
 			d.tell(t, d.commander.Propose(request(batch)))
 		case recordKind:
-			t.say(phrase.CannotRecord)
+			d.record(t, batch)
 		case siteKind:
-			t.say(phrase.CannotChangeSite)
+			d.changeSite(t, batch[0].Value.meaning, time.Now())
 		case navigateKind:
 			t.chat(phrase.NoConsole)
 		case questionKind:
-			if t.deliberate {
-				t.chat(phrase.CannotAnswer)
+			// At the open microphone, what is only like a question was probably put to someone else.
+			if m := batch[0].Value.meaning; t.deliberate || m.By == intent.ByGrammar {
+				t.offer(d.answer(t, *m.Query))
 			}
 		}
 	}
 	d.aggregator.Finish()
+}
+
+func (d *Dialog) answer(t *turn, q intent.Query) (line phrase.Line) {
+	defer d.survive(&line, phrase.CannotAnswer)
+	if q.Kind == intent.AskHandbook {
+		return t.advice
+	}
+	return d.answerer.Answer(q, time.Now())
 }
 
 // request makes one proposal of a batch.
@@ -135,6 +150,18 @@ func (d *Dialog) flushDue() {
 		d.log.Error("the aggregator was stuck, and has been reset")
 	}
 	if len(due) > 0 {
+		t := &turn{spoken: true}
+		d.execute(t, due)
+		d.reply(t)
+	}
+}
+
+// flushRecords keeps those still queued when the daemon stops.
+func (d *Dialog) flushRecords() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.aggregator.Discard(commandKind)
+	if due := d.aggregator.Flush(time.Now()); len(due) > 0 {
 		t := &turn{spoken: true}
 		d.execute(t, due)
 		d.reply(t)

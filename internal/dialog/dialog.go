@@ -11,13 +11,17 @@ import (
 
 	"voiced/aggregator"
 	"voiced/commander"
+	"voiced/internal/answer"
+	"voiced/internal/answer/handbook"
 	"voiced/internal/conversation"
 	"voiced/internal/event"
 	"voiced/internal/intent"
+	"voiced/internal/llm"
 	"voiced/internal/phrase"
 	"voiced/internal/plan"
 	"voiced/internal/speak"
 	"voiced/internal/understand"
+	"voiced/store"
 )
 
 // Speaker is the part of speak.Speaker that is used here.
@@ -27,13 +31,23 @@ type Speaker interface {
 	Audible(from, to time.Time) string
 }
 
-// Options are all required but Speaker, which is nil when replies are only printed.
+// Journal is the part of store.Journal that is used here.
+type Journal interface {
+	Append(store.Entry) error
+}
+
+// Options are all required but Speaker, which is nil when replies are only printed, and LLM.
 type Options struct {
 	Understander *understand.Understander
 	Commander    *commander.Commander
-	News         *News
-	Speaker      Speaker
-	Bus          *event.Bus
+	Answerer     answer.Answerer
+	Journal      Journal
+	LLM          *llm.Client
+	// SiteChanged is told of each new site. It must not call the dialog.
+	SiteChanged func(*understand.Understander)
+	News        *News
+	Speaker     Speaker
+	Bus         *event.Bus
 	// Capacity is the aggregator's.
 	Capacity int
 	Log      *slog.Logger
@@ -41,7 +55,14 @@ type Options struct {
 
 // Dialog is the one conversation that the microphone and typed text share. It may be used concurrently.
 type Dialog struct {
-	commander    *commander.Commander
+	commander   *commander.Commander
+	answerer    answer.Answerer
+	journal     Journal
+	llm         *llm.Client
+	siteChanged func(*understand.Understander)
+	handbook    atomic.Pointer[handbook.Handbook]
+	// slowWork ends the wait for the LLM, if there is one.
+	slowWork     atomic.Pointer[context.CancelFunc]
 	news         *News
 	speaker      Speaker
 	bus          *event.Bus
@@ -55,8 +76,11 @@ type Dialog struct {
 	conversation conversation.Conversation
 	aggregator   *aggregator.Aggregator[operation]
 	heldAt       time.Time
-	lastSaid     phrase.Line
-	readBacks    []string
+	// latestBegan is when the newest turn so far began.
+	latestBegan time.Time
+	siteSaved   chan struct{}
+	lastSaid    phrase.Line
+	readBacks   []string
 }
 
 // Reply is what came of an utterance.
@@ -73,6 +97,7 @@ type Reply struct {
 func New(options Options) (*Dialog, error) {
 	d := &Dialog{
 		commander: options.Commander, news: options.News, speaker: options.Speaker, bus: options.Bus, log: options.Log,
+		answerer: options.Answerer, journal: options.Journal, llm: options.LLM, siteChanged: options.SiteChanged,
 		rearm: make(chan struct{}, 1), aggregator: aggregator.New[operation](),
 	}
 	d.understander.Store(options.Understander)
@@ -90,6 +115,7 @@ func (d *Dialog) Type(ctx context.Context, text string) (Reply, error) {
 		d.log.Warn("cannot route a sentence", "error", err)
 	}
 	d.holdIfAsked(t)
+	d.prepare(ctx, t)
 	return d.take(t), ctx.Err()
 }
 
@@ -101,20 +127,8 @@ func (d *Dialog) Play(ctx context.Context, recording []float32) (Reply, error) {
 		return Reply{}, err
 	}
 	d.holdIfAsked(t)
+	d.prepare(ctx, t)
 	return d.take(t), nil
-}
-
-// Reload moves the whole conversation to a new site, or keeps the old one and returns why.
-func (d *Dialog) Reload(understander *understand.Understander) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if err := d.commander.Reload(understander.Site); err != nil {
-		return err
-	}
-	d.understander.Store(understander)
-	d.aggregator.Discard(commandKind)
-	d.conversation = conversation.Conversation{}
-	return nil
 }
 
 // Run gives news and flushes batches until ctx ends.
@@ -128,6 +142,7 @@ func (d *Dialog) Run(ctx context.Context) {
 		d.mu.Unlock()
 		select {
 		case <-ctx.Done():
+			d.flushRecords()
 			return
 		case <-d.rearm:
 		case item := <-d.news.items:

@@ -5,13 +5,19 @@ import (
 	"log/slog"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"voiced/commander"
+	"voiced/internal/answer"
 	"voiced/internal/event"
 	"voiced/internal/fleet"
+	"voiced/internal/handler"
+	"voiced/internal/ledger"
+	"voiced/internal/phrase"
 	"voiced/internal/speak"
 	"voiced/internal/testenv"
 	"voiced/internal/understand"
@@ -24,7 +30,22 @@ type room struct {
 	sent   []string
 	said   string
 	unread []speak.Speech
+	disk   atomic.Value
 }
+
+func (r *room) write() error {
+	switch r.disk.Load() {
+	case "disk=full":
+		return syscall.ENOSPC
+	case "disk=slow":
+		time.Sleep(5 * time.Second)
+	case "disk=panic":
+		panic("bug")
+	}
+	return nil
+}
+
+func (r *room) Append(store.Entry) error { return r.write() }
 
 func (r *room) Up(string) bool                      { return true }
 func (r *room) Abandon(string)                      {}
@@ -63,7 +84,7 @@ func (r *room) play() {
 }
 
 // converse runs a script. A step is typed text; key:TEXT or open:TEXT for the microphone, with ~WORDS after it
-// if the box was saying WORDS meanwhile; "play"; or a time to wait.
+// if the box was saying WORDS meanwhile; "play"; disk=full, slow or panic; or a time to wait.
 func converse(t *testing.T, script string) (sent, said string) {
 	s, log, r := testenv.Site(t), slog.New(slog.DiscardHandler), &room{}
 	understander := testenv.Must(understand.New(s, understand.NewEngines()))(t)
@@ -74,7 +95,12 @@ func converse(t *testing.T, script string) (sent, said string) {
 			c.Close()
 			testenv.Check(t, journal.Close())
 		}()
-		d := testenv.Must(New(Options{Understander: understander, Commander: c, News: news, Speaker: r, Bus: event.NewBus(log), Capacity: 10, Log: log}))(t)
+		bus := event.NewBus(log)
+		bus.Subscribe(t.Context(), "voice", 0, handler.VoiceReply(99, func(line phrase.Line) { r.Say(speak.Speech{Line: line}) }))
+		d := testenv.Must(New(Options{
+			Understander: understander, Commander: c, News: news, Speaker: r, Bus: bus, Capacity: 10, Log: log, SiteChanged: func(*understand.Understander) {},
+			Answerer: answer.Answerer{Fleet: c, Ledger: ledger.New(nil, func(ledger.Book) error { return r.write() })}, Journal: r,
+		}))(t)
 		go d.Run(t.Context())
 		wait := func(length time.Duration) {
 			for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(min(time.Second, time.Until(end))) {
@@ -92,12 +118,14 @@ func converse(t *testing.T, script string) (sent, said string) {
 			switch length, err := time.ParseDuration(step); {
 			case err == nil:
 				wait(length)
+			case strings.HasPrefix(step, "disk="):
+				r.disk.Store(step)
 			case step == "play":
 				r.play()
 			case spoken:
 				text, overBox, _ := strings.Cut(text, "~")
 				turn := &turn{
-					meaning: testenv.Must(understander.Text(t.Context(), text))(t), understander: understander,
+					meaning: testenv.Must(d.understander.Load().Text(t.Context(), text))(t), understander: d.understander.Load(),
 					began: time.Now(), speechEnded: time.Now(), spoken: true, deliberate: how == "key", overBox: overBox,
 				}
 				d.holdIfAsked(turn)
@@ -145,7 +173,37 @@ func TestConversations(t *testing.T) {
 		{"二号机电量多少 让它返航 确认", "uav-2 return", ""},
 		{"二号机电量多少 谁离学校最近 让它返航 确认", "", "哪一台？"},
 		{"一号机去北门 一号机开探照灯 确认", "", "不支持"},
-		{"一号机去北门 打车三十五 五号机在哪 确认", "uav-1 goto 50", "这条没有记下"},
+		{"一号机去北门 打车三十五 五号机在哪 确认", "uav-1 goto 50", "已记录，打车三十五元"},
+		{"一号机去北门 二号机在哪 有什么告警 确认", "uav-1 goto 50", "这个问题我还不会回答"}, // with no watcher, it panics
+		{"二号机电量多少 它在哪", "", "二号机在指挥部南约四十米"},
+		{"一号机去化工厂北侧 三百米 确认", "uav-1 goto 50", "飞往化工厂北侧三百米"},
+		{"一号机去化工厂北侧三百米 不对，西门 确认", "uav-1 goto 50", "飞往西门，"},
+
+		{"open:打车35 500ms open:吃饭50 2s", "", "已记录，打车三十五元，吃饭五十元。"},
+		{"open:打车35 open:一共花了多少钱", "", "已记录，打车三十五元。一共花了三十五元"},
+		{"open:打车35 open:一号机停 2s", "uav-1 hold", "已记录，打车三十五元"},
+		{"disk=full 打车35 一共花了多少钱 一号机返航 确认", "uav-1 return", "这条没有记下。还没有记过开销"},
+		{"disk=panic 打车35 一号机返航 确认", "uav-1 return", "这条没有记下"},
+		{"disk=slow 打车35 吃饭50 一号机返航 确认 5s", "uav-1 return", "这条还没有记下。注意，存储出错，这条没有记下。一号机，返航"},
+		{"disk=slow 打车35 5s", "", "这条还没有记下。已记录，打车三十五元"},
+
+		{"把二号机当前位置记为发现点 一号机去发现点，高度八十 确认", "uav-1 goto 80", "飞往发现点，距离四十米"},
+		{"二号机在哪 把这里记为发现点 一号机去那里，高度八十 确认", "uav-1 goto 80", "是二号机现在的位置"},
+		{"把这里记为发现点", "", "请说明是哪一台"},
+		{"把一号机当前位置记为画工厂", "", "容易听错"},
+		{"一号机去北门 限高四十 确认 确认", "", "上一条指令已取消。限高改为四十米。现在限高四十米"},
+		{"一号机去北门 限高两百 确认", "", "语音不能放宽"},
+		{"一号机去北门 限高三四米 确认", "", "上一条指令已取消"},
+		{"一号机去北门 不要限高五十 确认", "", "上一条指令已取消"},
+		{"限高四十 一号机去北门，高度六十 确认 二号机去东门，高度七十", "uav-1 goto 60", "高度七十米"},
+		{"限高四十 31s 确认 一号机去北门，高度六十 确认", "uav-1 goto 60", "等待超时"},
+		{"限高六十 确认 一号机去北门，高度七十 确认", "", "超过限高六十米"},
+		{"限高六十 确认 取消限高 确认 一号机去北门，高度七十 确认", "uav-1 goto 70", ""},
+		{"key:限高四十 key:确认", "", "请先听完"},
+		{"open:限高四十 play open:确认 open:确认一号机 一号机去北门 确认", "uav-1 goto 50", "请按住通话键"},
+		{"一号机去北门 确认 北门周围一百米设为禁飞区 确认", "uav-1 goto 50, uav-1 hold", "一号机已被叫住"},
+		{"取消变电站禁飞区 确认 一号机去变电站 确认", "", "语音不能解除"},
+		{"disk=full 北门周围一百米设为禁飞区 确认 一号机去北门 确认", "", "没能保存"},
 
 		{"key:一号机返航 key:确认", "", "请先听完"},
 		{"key:一号机返航 确认 确认", "uav-1 return", "请先听完"},

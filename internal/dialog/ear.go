@@ -69,8 +69,10 @@ func (e *Ear) Begin(keyed bool) {
 		e.current = &hearing{resume: func() {}}
 		e.current.ctx, e.current.endEarly = context.WithCancel(e.ctx)
 	}
-	if keyed && d.speaker != nil {
-		e.current.resume = d.speaker.Pause()
+	if keyed {
+		if d.hurry(nil); d.speaker != nil {
+			e.current.resume = d.speaker.Pause()
+		}
 	}
 	if e.pending.Load() < maxPending {
 		e.inOrder(func() func() { return d.speechStarted })
@@ -119,7 +121,9 @@ func (e *Ear) End(u listen.Utterance) {
 		_, holds := t.meaning.Holds()
 		// A tap, a hold already made, and a stuck key's chatter need no reply.
 		silent := t.held == nil && (holds && h.held || u.Tap || u.Fault == listen.Overheard || u.Fault != listen.NoFault && !u.Keyed)
-		h.looking.Unlock()
+		if h.looking.Unlock(); !silent {
+			e.dialog.prepare(e.ctx, t)
+		}
 		return func() {
 			defer e.pending.Add(-1)
 			defer h.resume()

@@ -3,7 +3,6 @@ package dialog
 import (
 	"slices"
 
-	"voiced/internal/event"
 	"voiced/internal/phrase"
 	"voiced/internal/speak"
 )
@@ -11,7 +10,8 @@ import (
 // reply gives a turn's reply to the speaker, the bus and the caller.
 func (d *Dialog) reply(t *turn) Reply {
 	reply := Reply{Meaning: t.meaning, Refusals: t.refusals, Warnings: t.warnings}
-	e := event.Event{Optional: t.optional && t.readBack == nil}
+	e := t.event
+	e.Optional, e.Parts, e.Spoken, e.Refusals = t.optional && t.readBack == nil, t.line, t.spoken, t.refusals
 	if t.meaning.Outcome != "" {
 		e.Heard = &t.meaning
 	}
@@ -22,6 +22,7 @@ func (d *Dialog) reply(t *turn) Reply {
 	speeches := []speak.Speech{speech}
 	if t.readBack != nil {
 		speeches = append(speeches, d.readBack(t))
+		e.Parts = nil
 		reply.Warnings, e.Proposal = append(reply.Warnings, t.readBack.Warnings...), t.readBack.ID
 	} else if len(t.line) > 0 {
 		d.lastSaid = t.line

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"voiced/commander"
+	"voiced/internal/event"
 	"voiced/internal/intent"
 	"voiced/internal/phrase"
 	"voiced/internal/plan"
@@ -28,26 +29,34 @@ type turn struct {
 	// fault is what to say instead of acting on audio that cannot be trusted.
 	fault phrase.Line
 	held  *commander.Result
+	// advice is the handbook's answer, which is looked up before the turn is taken.
+	advice phrase.Line
 
+	event              event.Event
 	line               phrase.Line
 	optional           bool
 	readBack           *plan.Proposal
 	refusals, warnings []plan.Finding
 }
 
-func (t *turn) say(text string) { t.line, t.optional = append(t.line, phrase.Split(text)...), false }
+func (t *turn) tell(line phrase.Line) { t.line, t.optional = slices.Concat(t.line, line), false }
 
-// chat says something that the voice-reply handler may shorten or leave unsaid.
-func (t *turn) chat(text string) {
-	alone := len(t.line) == 0
-	t.say(text)
-	t.optional = alone
+func (t *turn) say(text string) { t.tell(phrase.Split(text)) }
+
+// offer adds something that the voice-reply handler may shorten or leave unsaid.
+func (t *turn) offer(line phrase.Line) {
+	optional := len(t.line) == 0 || t.optional
+	t.tell(line)
+	t.optional = optional
 }
+
+func (t *turn) chat(text string) { t.offer(phrase.Split(text)) }
 
 // holdIfAsked runs before the turn waits for anything.
 func (d *Dialog) holdIfAsked(t *turn) {
 	if vehicles, holds := t.meaning.Holds(); holds && !t.isEcho() {
 		t.held = new(d.commander.Hold(vehicles, t.meaning.Text))
+		d.hurry(nil)
 	}
 }
 
@@ -60,11 +69,17 @@ func (d *Dialog) take(t *turn) Reply {
 		d.afterHold(t, now)
 	case t.isEcho() || t.spoken && d.repeatsReadBack(t.meaning):
 		t.meaning.Route, t.meaning.By, t.meaning.Outcome, t.meaning.Commands = intent.RouteNone, intent.ByNone, intent.OutcomeNone, nil
+	case t.meaning.By == intent.ByLLM && t.began.Before(d.latestBegan):
+		// It must not take the place of a proposal that the operator has heard since.
+		t.say(phrase.Overtaken)
 	case t.fault != nil:
 		d.abandon(t, now)
 		t.line = append(t.line, t.fault...)
 	default:
 		d.dispatch(t, now)
+	}
+	if t.deliberate && t.began.After(d.latestBegan) {
+		d.latestBegan = t.began
 	}
 	if !t.speechEnded.IsZero() {
 		d.aggregator.SpeechEnded(t.speechEnded)
@@ -87,7 +102,14 @@ func (d *Dialog) dispatch(t *turn, now time.Time) {
 	case m.Route == intent.RouteCommand || m.Why == intent.WhyTooLong:
 		d.attempt(t, now)
 		d.enqueueOthers(t, now)
-	case m.Query != nil || m.Records != nil || m.View != "" || m.Outcome == intent.OutcomeSite:
+	case m.Route == intent.RouteSite:
+		// Like an attempt at a command, it leaves no earlier proposal for the next 确认 to fall on.
+		d.abandon(t, now)
+		if m.Site == nil {
+			t.tell(phrase.Ask(m.Why, ""))
+		}
+		d.enqueueOthers(t, now)
+	case m.Query != nil || m.Records != nil || m.View != "":
 		d.enqueueOthers(t, now)
 	case t.deliberate && m.Outcome == intent.OutcomeAsk:
 		t.line = phrase.Ask(m.Why, "")
@@ -123,6 +145,7 @@ func (d *Dialog) afterHold(t *turn, now time.Time) {
 	d.conversation.DropQuestion(now)
 	d.conversation.Mention(named, "", now)
 	discarded := d.aggregator.Discard(commandKind)
+	t.event.Sent = t.held.Sent
 	t.line, t.warnings = d.wording().Holding(t.held.Sent, len(t.held.Warnings) > 0), t.held.Warnings
 	if t.held.Replaced || len(discarded) > 0 {
 		t.say(phrase.Replaced)
@@ -161,7 +184,9 @@ func (d *Dialog) confirm(t *turn, now time.Time) {
 	case commander.NameNeeded:
 		t.line = append(t.line, d.wording().ConfirmByName(*result.Proposal)...)
 	default:
-		d.tell(t, result)
+		if d.tell(t, result); result.Change != nil {
+			d.apply(t, *result.Change, intent.Spot{})
+		}
 	}
 }
 
@@ -190,5 +215,6 @@ func (d *Dialog) tell(t *turn, result commander.Result) {
 		t.say(phrase.Replaced)
 	}
 	t.line = slices.Concat(t.line, wording.Refusal(result.Refusals), wording.Sent(result.Sent), wording.Warnings(result.Warnings))
+	t.event.Sent = append(t.event.Sent, result.Sent...)
 	t.refusals, t.warnings, t.readBack = append(t.refusals, result.Refusals...), append(t.warnings, result.Warnings...), result.Proposal
 }

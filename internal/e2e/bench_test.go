@@ -33,10 +33,10 @@ func threeSeconds(b *testing.B) []float32 {
 }
 
 func BenchmarkUnderstanding(b *testing.B) {
-	engines, folder := understand.NewEngines(), testenv.Models(b, models.SileroVAD, models.WhisperBase, models.BGESmallZh)
+	engines, folder := understand.NewEngines(), testenv.Models(b, models.SileroVAD, models.WhisperBase, models.WhisperSmall, models.BGESmallZh)
 	defer engines.Close()
 	testenv.Check(b, engines.LoadRouter(b.Context(), folder, router.DefaultSettings()))
-	testenv.Check(b, engines.LoadRecognisers(folder, 2, models.WhisperBase))
+	testenv.Check(b, engines.LoadRecognisers(folder, 2, models.WhisperBase, models.WhisperSmall))
 	u := testenv.Must(understand.New(testenv.Site(b), engines))(b)
 
 	millis := map[string][]float64{}

@@ -133,7 +133,7 @@ func (b *box) launch(settings string, speedUp int) *box {
 	ctx, cancel := context.WithCancel(context.Background())
 	b.t.Cleanup(cancel)
 	go b.spy.Run(ctx)
-	testenv.Start(b.t, b.command("sim", "--config", "voiced.yaml", "--speed", fmt.Sprint(speedUp)))
+	testenv.Start(b.t, b.command("sim", "--config", "voiced.yaml", "--home", "30.9,103.7", "--speed", fmt.Sprint(speedUp)))
 	b.start()
 	return b
 }

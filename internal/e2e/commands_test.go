@@ -13,7 +13,7 @@ import (
 
 func TestEveryCommandHasHelpAndAVersion(t *testing.T) {
 	b := newBox(t)
-	for _, name := range []string{"", "run", "demo", "say", "parse", "hear", "check", "log", "models", "sim", "eval", "fit"} {
+	for _, name := range []string{"", "run", "demo", "say", "parse", "hear", "check", "log", "models", "sim", "eval", "fit", "report", "analytics"} {
 		for flag, want := range map[string]string{"--help": "Usage:", "--version": "voiced "} {
 			if out := testenv.Must(b.voiced(strings.Fields(name + " " + flag)...))(t); !strings.Contains(out, want) {
 				t.Errorf("%s %s printed %s", name, flag, out)
@@ -60,8 +60,11 @@ func TestDemoPlaysItsTourAndExits(t *testing.T) {
 }
 
 func TestImportsPointOneWay(t *testing.T) {
-	domain := []string{"intent", "geo", "site", "fleet", "plan", "event", "pinyin", "numeral", "strictyaml", "textfile"}
-	understanding := []string{"grammar", "router", "understand", "conversation", "phrase", "listen", "speak", "handler"}
+	domain := []string{"intent", "geo", "site", "fleet", "plan", "event", "pinyin", "numeral", "strictyaml", "textfile", "alarm", "ledger", "track"}
+	understanding := []string{
+		"grammar", "router", "understand", "conversation", "phrase", "listen", "speak", "handler",
+		"llm", "answer", "answer/handbook", "report", "outbox",
+	}
 	listing := testenv.Must(exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "voiced/...").Output())(t)
 	checked := 0
 	for line := range strings.Lines(strings.ReplaceAll(string(listing), "voiced/internal/", "voiced/")) {

@@ -16,7 +16,6 @@ import (
 	"voiced/audio"
 	"voiced/internal/asr"
 	"voiced/internal/atomicfile"
-	"voiced/internal/numeral"
 	"voiced/internal/site"
 )
 
@@ -28,9 +27,7 @@ func Script(s *site.Site) (script []Case) {
 		orders = append(orders, "去"+place.Name)
 	}
 	for i, order := range orders {
-		v := s.Vehicles[i%len(s.Vehicles)]
-		name := numeral.Spell(float64(v.Number)) + map[site.Kind]string{site.Drone: "号机", site.Dog: "号机器狗"}[v.Kind]
-		script = append(script, Case{Text: name + order})
+		script = append(script, Case{Text: s.Vehicles[i%len(s.Vehicles)].Spoken() + order})
 	}
 	for _, text := range []string{"确认", "取消", "停", "不确认", "确认吗", "收到", "全体返航"} {
 		script = append(script, Case{Text: text})

@@ -30,7 +30,7 @@ func expectation(m intent.Meaning) map[string]any {
 		return map[string]any{"inert": true}
 	}
 	all, want := asJSON(m), map[string]any{}
-	for _, key := range []string{"outcome", "commands", "query", "records", "view"} {
+	for _, key := range []string{"outcome", "commands", "query", "records", "site", "view"} {
 		if value, ok := all[key]; ok {
 			want[key] = value
 		}

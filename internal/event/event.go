@@ -1,7 +1,7 @@
 // Package event carries news to handlers that the rest of voiced knows nothing of.
 //
 // Each subscriber gets events in the order published, on its own goroutine. Publishing never waits:
-// a subscriber that falls behind loses its own events, and one that panics loses that event. Both are counted.
+// a subscriber that falls behind loses its own events, and one that fails or panics loses that event. Both are counted.
 package event
 
 import (
@@ -13,8 +13,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"voiced/internal/alarm"
 	"voiced/internal/intent"
+	"voiced/internal/ledger"
 	"voiced/internal/plan"
+	"voiced/internal/site"
 )
 
 const queueSize = 256
@@ -23,14 +26,27 @@ const queueSize = 256
 type Event struct {
 	Time time.Time
 	Text string
+	// Parts are the phrases that make up Text.
+	Parts []string
 	// Optional is set when nothing has spoken the text, and a handler may.
 	Optional bool
-	// Heard is the utterance that the text replies to, and Report the commander's news that it words. Either may be nil.
+	// Heard is the utterance that the text replies to, if there was one, and Spoken is false if that was typed.
 	Heard  *intent.Meaning
-	Report *plan.Report
+	Spoken bool
+	// These are what the text tells of, where they apply.
+	Report   *plan.Report
+	Alarm    *alarm.Alarm
+	Records  ledger.Book
+	Change   *site.Change
+	Refusals []plan.Finding
+	// Sent lists the vehicles to which something went out.
+	Sent []string
 	// Proposal is the id of the proposal that the text reads back.
 	Proposal string
 }
+
+// Handler does something with an event. If it fails, the event is lost to it.
+type Handler func(Event) error
 
 // Subscription is one handler's queue.
 type Subscription struct {
@@ -38,9 +54,10 @@ type Subscription struct {
 	priority int
 	queue    chan Event
 	lost     atomic.Uint64
+	pending  atomic.Int64
 }
 
-// Lost counts the events that the handler missed or panicked on.
+// Lost counts the events that the handler missed, failed or panicked on.
 func (s *Subscription) Lost() uint64 { return s.lost.Load() }
 
 // Bus may be used concurrently.
@@ -54,7 +71,7 @@ type Bus struct {
 func NewBus(log *slog.Logger) *Bus { return &Bus{log: log} }
 
 // Subscribe calls handle for each event until ctx ends. A lower priority is offered each event sooner.
-func (b *Bus) Subscribe(ctx context.Context, name string, priority int, handle func(Event)) *Subscription {
+func (b *Bus) Subscribe(ctx context.Context, name string, priority int, handle Handler) *Subscription {
 	s := &Subscription{name: name, priority: priority, queue: make(chan Event, queueSize)}
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -66,6 +83,7 @@ func (b *Bus) Subscribe(ctx context.Context, name string, priority int, handle f
 			select {
 			case e := <-s.queue:
 				b.deliver(s, handle, e)
+				s.pending.Add(-1)
 			case <-ctx.Done():
 				return
 			}
@@ -80,13 +98,32 @@ func (b *Bus) remove(s *Subscription) {
 	b.subscriptions = slices.DeleteFunc(b.subscriptions, func(other *Subscription) bool { return other == s })
 }
 
-func (b *Bus) deliver(s *Subscription, handle func(Event), e Event) {
+func (b *Bus) deliver(s *Subscription, handle Handler, e Event) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			b.log.Error("a handler panicked", "handler", s.name, "cause", cause, "lost", s.lost.Add(1))
 		}
 	}()
-	handle(e)
+	if err := handle(e); err != nil {
+		if lost := s.lost.Add(1); isRound(lost) {
+			b.log.Error("a handler failed", "handler", s.name, "error", err, "lost", lost)
+		}
+	}
+}
+
+// isRound thins out the log: it is true at each doubling.
+func isRound(count uint64) bool { return count&(count-1) == 0 }
+
+// Drain waits, for no longer than limit, until every handler has caught up.
+func (b *Bus) Drain(limit time.Duration) {
+	behind := func() bool {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		return slices.ContainsFunc(b.subscriptions, func(s *Subscription) bool { return s.pending.Load() > 0 })
+	}
+	for end := time.Now().Add(limit); behind() && time.Now().Before(end); {
+		time.Sleep(5 * time.Millisecond)
+	}
 }
 
 // Publish offers an event to every subscriber.
@@ -97,8 +134,9 @@ func (b *Bus) Publish(e Event) {
 	for _, s := range b.subscriptions {
 		select {
 		case s.queue <- e:
+			s.pending.Add(1)
 		default:
-			if lost := s.lost.Add(1); lost&(lost-1) == 0 { // at each doubling
+			if lost := s.lost.Add(1); isRound(lost) {
 				// The stalled handler may share its output with the log.
 				go b.log.Warn("a handler is too slow, and is losing events", "handler", s.name, "lost", lost)
 			}

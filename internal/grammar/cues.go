@@ -31,6 +31,30 @@ func (m *matcher) explain(guess intent.Meaning, guessed bool, unread string) int
 	return attempt
 }
 
+// detail adds what the patterns do not capture: how a question is put, and which vehicles a note is about.
+func (m *matcher) detail(meaning intent.Meaning) intent.Meaning {
+	if meaning.Query != nil {
+		if meaning.Query.Aspects = m.aspects(); meaning.Query.Kind == intent.AskHandbook {
+			meaning.Query.Vehicles = m.Outline(string(m.chars)).Vehicles
+		}
+	}
+	for i, record := range meaning.Records {
+		if record.Kind == intent.Note {
+			meaning.Records[i].Vehicles = m.Outline(record.Text).Vehicles
+		}
+	}
+	return meaning
+}
+
+// Aspects says how a question is put, whether or not it is understood.
+func (g *Grammar) Aspects(text string) []intent.Aspect {
+	return g.newMatcher(readSentence(text), false).aspects()
+}
+
+func (m *matcher) aspects() []intent.Aspect {
+	return slices.DeleteFunc(intent.Aspects(), func(a intent.Aspect) bool { return !m.anywhere("aspect_" + string(a)) })
+}
+
 // Withholds reports whether text has a word that negates, questions, reports or sets a condition.
 func (g *Grammar) Withholds(text string) bool {
 	m := g.newMatcher(readSentence(text), true)
@@ -68,7 +92,7 @@ func (g *Grammar) Outline(text string) Outline {
 		}
 		at = max(at+1, longest.end)
 	}
-	r.clause.asks = "status" // any kind gathers the names
+	r.clause.asks = intent.AskStatus // any kind gathers the names
 	r.endClause()
 	return Outline{out.String(), r.query.Vehicles, r.query.Places, r.objection != nil && r.objection.why == intent.WhyUnknownVehicle}
 }

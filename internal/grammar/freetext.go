@@ -10,11 +10,12 @@ const (
 	maxUnknownName = 10
 	maxWords       = 12
 	maxLabel       = 6
+	maxNewName     = 10
 )
 
 // takesAnything reports whether a slot matches text that the grammar does not know.
 func takesAnything(slot string) bool {
-	return slices.Contains([]string{"unknown_place", "words", "label", "any_label", "note"}, slot)
+	return slices.Contains([]string{"unknown_place", "words", "label", "any_label", "note", "name"}, slot)
 }
 
 // unknownPlace takes any few words, so that voiced can say which name it does not know.
@@ -50,6 +51,21 @@ func (m *matcher) label(rule string, at int) (matches []match) {
 		}
 	}
 	return matches
+}
+
+// newName takes all that is left as the name of a place. A question or a report about marking one is no name.
+func (m *matcher) newName(at int) []match {
+	rest := m.letters[at:]
+	for _, closing := range []string{"完毕", "吧"} {
+		if strings.HasSuffix(spell(rest), closing) {
+			rest = rest[:len(rest)-len([]rune(closing))]
+		}
+	}
+	if len(rest) < 2 || len(rest) > maxNewName || slices.ContainsFunc(rest[1:], func(l letter) bool { return l.paused }) ||
+		strings.ContainsAny(spell(rest), "不没吗嘛么呢了哪啥") || strings.Contains(spell(rest), "禁飞") {
+		return nil
+	}
+	return []match{{end: len(m.letters), cost: costBlurred * len(rest), captures: []capture{{"name", strings.ToUpper(spell(rest))}}}}
 }
 
 // note takes all that is left, as it was written, less a closing full stop.

@@ -33,7 +33,7 @@ func New(s *site.Site) (*Grammar, error) {
 		return nil, err
 	}
 	g := &Grammar{rules: rules, site: s, places: nameIndex{}, aliases: nameIndex{}, digits: readSentence("一二三四五六七八九").letters}
-	for _, place := range s.Places {
+	for _, place := range s.Destinations() {
 		for _, name := range append([]string{place.Name}, place.Aliases...) {
 			g.places.add(name, place.Name)
 		}
@@ -43,7 +43,6 @@ func New(s *site.Site) (*Grammar, error) {
 			g.aliases.add(alias, vehicle.ID)
 		}
 	}
-
 	return g, nil
 }
 
@@ -78,9 +77,9 @@ func (g *Grammar) parse(text string, heard bool) intent.Meaning {
 			return hold
 		}
 	}
-	isAttempt := meaning.Acts() || meaning.Outcome == intent.OutcomeAsk && meaning.Route == intent.RouteCommand
+	isAttempt := meaning.Acts() || meaning.Site != nil || meaning.Outcome == intent.OutcomeAsk && meaning.Route == intent.RouteCommand
 	if matched && (!isAttempt || meant && meaning.Why != intent.WhyUnknownPlace) {
-		return meaning
+		return exact.detail(meaning)
 	}
 	return exact.explain(meaning, matched && meant, unread)
 }

@@ -143,8 +143,8 @@ func (m *matcher) node(n *node, at int) (matches []match) {
 		}
 	case slotNode:
 		for _, start := range m.starts[at] {
-			if n.name == "note" && start.end != at {
-				break // a note keeps its fillers
+			if (n.name == "note" || n.name == "name") && start.end != at {
+				break // these keep their fillers
 			}
 			for _, filled := range slotNamed(n.name)(m, start.end) {
 				if matches = append(matches, start.then(filled)); !takesAnything(n.name) {

@@ -14,6 +14,7 @@ type clause struct {
 	mentions []mention
 	places   []string
 	asks     intent.QueryKind
+	change   intent.SiteChange
 	label    string
 	corrects bool
 	negative bool
@@ -30,6 +31,7 @@ type reading struct {
 	fragment     *intent.Command
 	query        *intent.Query
 	records      []intent.Record
+	change       *intent.SiteChange
 	view         string
 	outcome      intent.Outcome
 	amends       bool
@@ -59,7 +61,11 @@ func (r *reading) endClause() {
 		c.Vehicles = []string{}
 	}
 	if c.asks != "" {
-		r.query = &intent.Query{Kind: c.asks, Vehicles: c.Vehicles, Places: append([]string{}, c.places...)}
+		r.query = &intent.Query{Kind: c.asks, Vehicles: c.Vehicles, Places: append([]string{}, c.places...), RadiusM: c.RadiusM, Label: c.label}
+		return
+	}
+	if c.change.Kind != "" {
+		r.endChange(c)
 		return
 	}
 	if len(c.places) > 1 {
@@ -87,12 +93,25 @@ func (r *reading) endClause() {
 	}
 }
 
+func (r *reading) endChange(c clause) {
+	change := c.change
+	change.Spot = intent.Spot{
+		Vehicles: c.Vehicles, Place: c.Place, Lat: c.Lat, Lon: c.Lon, Direction: c.Direction, DistanceM: c.DistanceM, There: c.There, Home: change.Home,
+	}
+	if change.RadiusM, change.HeightM = c.RadiusM, c.HeightM; change.Remove && r.quantity.spoken != "" {
+		change.Name = site.NumberedZone(int(r.quantity.total()))
+	}
+	r.change = &change
+}
+
 // endExpense adds an expense or, with no label, corrects the last one's amount.
 func (r *reading) endExpense() {
 	record, last := intent.Record{Kind: intent.Expense, Label: r.clause.label, Amount: r.quantity.total()}, len(r.records)-1
 	switch {
 	case r.quantity.doubtful || record.Amount <= 0:
 		r.object(intent.WhyDoubtfulNumber, r.quantity.spoken)
+	case r.clause.corrects && last >= 0 && r.records[last].Kind == intent.Retraction:
+		r.records[last].Amount = record.Amount
 	case r.clause.corrects && last >= 0:
 		record.Label = cmp.Or(record.Label, r.records[last].Label)
 		r.records[last] = record
@@ -126,7 +145,7 @@ func (r *reading) otherKind() (intent.Route, intent.Outcome) {
 		return r.query.Kind.Route(), intent.OutcomeQuery
 	case len(r.records) > 0:
 		return intent.RouteRecord, intent.OutcomeRecord
-	case r.outcome == intent.OutcomeSite:
+	case r.change != nil:
 		return intent.RouteSite, intent.OutcomeSite
 	case r.view != "":
 		return intent.RouteNavigate, intent.OutcomeNavigate
@@ -137,7 +156,7 @@ func (r *reading) otherKind() (intent.Route, intent.Outcome) {
 func (r *reading) meaning() intent.Meaning {
 	m := intent.Meaning{Route: intent.RouteCommand, By: intent.ByGrammar, Outcome: intent.OutcomeAsk, Amends: r.amends}
 	if r.objection == nil {
-		m.Query, m.Records, m.View = r.query, r.records, r.view
+		m.Query, m.Records, m.Site, m.View = r.query, r.records, r.change, r.view
 	}
 	if len(r.commands) == 0 {
 		m.Route, m.Outcome = r.otherKind()

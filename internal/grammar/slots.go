@@ -37,6 +37,8 @@ func slotNamed(name string) slot {
 		return func(m *matcher, at int) []match { return m.label("expense_name", at) }
 	case "any_label":
 		return func(m *matcher, at int) []match { return m.label("any_name", at) }
+	case "name":
+		return (*matcher).newName
 	case "note":
 		return (*matcher).note
 	}

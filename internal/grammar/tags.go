@@ -33,12 +33,15 @@ func checkTag(name, value string) error {
 	case "times", "plus":
 		_, ok = parseFactor(value)
 	case "outcome":
-		ok = slices.Contains([]intent.Outcome{intent.OutcomeConfirm, intent.OutcomeCancel, intent.OutcomeRepeat, intent.OutcomeSite}, intent.Outcome(value))
+		ok = slices.Contains([]intent.Outcome{intent.OutcomeConfirm, intent.OutcomeCancel, intent.OutcomeRepeat}, intent.Outcome(value))
 	case "ask":
 		ok = intent.QueryKind(value).Route() != intent.RouteNone
+	case "change":
+		ok = slices.Contains([]intent.ChangeKind{intent.ChangePlace, intent.ChangeNoFly, intent.ChangeCeiling}, intent.ChangeKind(value))
 	case "view":
 		ok = value != ""
-	case "rare", "spend", "end", "vehicle", "everyone", "except", "forget_vehicles", "there", "correct", "negative", "acknowledge":
+	case "rare", "spend", "end", "vehicle", "everyone", "except", "forget_vehicles", "there", "correct", "negative", "acknowledge",
+		"retract", "remove", "home", "continues":
 		ok = value == ""
 	default:
 		return fmt.Errorf("there is no tag @%s", name)
@@ -71,6 +74,10 @@ func (r *reading) apply(c capture) {
 		r.endExpense()
 	case "note":
 		r.records = append(r.records, intent.Record{Kind: intent.Note, Text: c.value})
+	case "retract":
+		r.records = append(r.records, intent.Record{Kind: intent.Retraction})
+	case "continues":
+		clause.Continues = true
 	case "unknown_place":
 		r.object(intent.WhyUnknownPlace, c.value)
 	case "there":
@@ -84,8 +91,22 @@ func (r *reading) apply(c capture) {
 	case "acknowledge":
 		r.acknowledges = true
 	default:
+		r.applyToChange(c)
 		r.applyToVehicles(c)
 		r.applyToQuantity(c)
+	}
+}
+
+func (r *reading) applyToChange(c capture) {
+	switch change := &r.clause.change; c.name {
+	case "change":
+		change.Kind = intent.ChangeKind(c.value)
+	case "remove":
+		change.Remove = true
+	case "name":
+		change.Name = c.value
+	case "home":
+		change.Home = true
 	}
 }
 

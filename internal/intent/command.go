@@ -62,6 +62,7 @@ func (d Direction) Bearing() (degrees float64, relative, horizontal bool) {
 }
 
 // Command is one action for some vehicles, as spoken. A value that was not spoken is empty.
+// In a goto, Direction and DistanceM are measured from the place.
 type Command struct {
 	Action    Action    `json:"action"`
 	Vehicles  []string  `json:"vehicles"`
@@ -82,6 +83,8 @@ type Command struct {
 	Everyone bool `json:"-"`
 	// There is set when the place was given as 那里.
 	There bool `json:"-"`
+	// Continues is set for 继续搜索, which takes up an unfinished search.
+	Continues bool `json:"-"`
 	// Leftward is set for 左转 with no angle.
 	Leftward bool `json:"-"`
 }
@@ -108,7 +111,7 @@ func (c Command) Missing() Slot {
 		return SlotPlace
 	case c.Action == Move && c.Direction == "":
 		return SlotDirection
-	case c.Action == Move && c.DistanceM == nil:
+	case c.Direction != "" && c.DistanceM == nil:
 		return SlotDistance
 	case c.Action == SetHeight && c.HeightM == nil:
 		return SlotHeight
@@ -127,7 +130,7 @@ func (c Command) takes(patch Command) bool {
 	is := func(actions ...Action) bool { return slices.Contains(actions, c.Action) }
 	return (patch.Place == "" && !patch.There || is(Goto, Orbit, Search)) &&
 		(patch.Lat == nil || is(Goto)) &&
-		(patch.Direction == "" && patch.DistanceM == nil || is(Move)) &&
+		(patch.Direction == "" && patch.DistanceM == nil || is(Move) || c.Direction != "" || is(Goto) && patch.Place != "") &&
 		(patch.HeightM == nil || is(Takeoff, Goto, SetHeight, Orbit, Search)) &&
 		(patch.SpeedMPS == nil || is(Goto, Move, SetSpeed)) &&
 		(patch.Degrees == nil || is(Turn)) &&
@@ -140,6 +143,9 @@ func (c Command) takes(patch Command) bool {
 func (c Command) Patched(patch Command) (Command, bool) {
 	if patch.Action == "" && patch.Direction == "" && patch.DistanceM != nil && c.Action != Move {
 		switch {
+		case c.Direction != "" && c.HeightM != nil && c.DistanceM != nil:
+			return c, false
+		case c.Direction != "":
 		case c.RadiusM != nil && c.HeightM != nil:
 			return c, false
 		case c.RadiusM != nil:
@@ -155,6 +161,9 @@ func (c Command) Patched(patch Command) (Command, bool) {
 		c.Vehicles, c.Kind, c.Everyone = patch.Vehicles, patch.Kind, patch.Everyone
 	}
 	if patch.Place != "" || patch.Lat != nil || patch.There {
+		if c.Place != "" {
+			c.Direction, c.DistanceM = "", nil // they were measured from the old place
+		}
 		c.Place, c.Lat, c.Lon, c.There = patch.Place, patch.Lat, patch.Lon, patch.There
 	}
 	if patch.Action == "" && patch.Degrees != nil && (c.Leftward || c.Degrees != nil && *c.Degrees < 0) {

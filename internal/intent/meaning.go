@@ -23,6 +23,7 @@ type Tier string
 const (
 	ByGrammar   Tier = "grammar"
 	ByEmbedding Tier = "embedding"
+	ByLLM       Tier = "llm"
 	ByNone      Tier = "none"
 )
 
@@ -66,13 +67,14 @@ const (
 
 // Meaning is one utterance, understood without context.
 type Meaning struct {
-	Text     string    `json:"text"`
-	Route    Route     `json:"route"`
-	By       Tier      `json:"by"`
-	Outcome  Outcome   `json:"outcome"`
-	Commands []Command `json:"commands,omitempty"`
-	Query    *Query    `json:"query,omitempty"`
-	Records  []Record  `json:"records,omitempty"`
+	Text     string      `json:"text"`
+	Route    Route       `json:"route"`
+	By       Tier        `json:"by"`
+	Outcome  Outcome     `json:"outcome"`
+	Commands []Command   `json:"commands,omitempty"`
+	Query    *Query      `json:"query,omitempty"`
+	Records  []Record    `json:"records,omitempty"`
+	Site     *SiteChange `json:"site,omitempty"`
 	// View is the one that a navigation asks for.
 	View string `json:"view,omitempty"`
 	// Named lists the vehicles that a confirmation names.

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/url"
 	"strconv"
+	"time"
 )
 
 // Broker says where and how to connect.
@@ -43,8 +44,8 @@ func ParseBroker(address string) (Broker, error) {
 	return b, nil
 }
 
-func (b Broker) dial(ctx context.Context) (net.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+func (b Broker) dial(ctx context.Context, limit time.Duration) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	socket, err := (&net.Dialer{}).DialContext(ctx, "tcp", b.URL.Host)
 	if err != nil {

@@ -27,13 +27,15 @@ const (
 	subscribeError = 0x80
 )
 
-// MQTT is a connection that never delivers a message late. Messages are QoS 0, the session is clean,
+// MQTT is a connection that never delivers a message late. Commands are QoS 0, the session is clean,
 // and every reconnection uses a new client, because paho's own would resend what it had kept.
 type MQTT struct {
 	// OnChange, if set before Run, is told when the connection opens and closes.
 	OnChange func(connected bool)
 
-	broker    Broker
+	broker Broker
+	// patience multiplies every time limit.
+	patience  time.Duration
 	log       *slog.Logger
 	handlers  map[string]func(topic string, payload []byte)
 	current   atomic.Pointer[session]
@@ -52,7 +54,14 @@ func NewMQTT(broker Broker, log *slog.Logger) *MQTT {
 		// Two clients with one id disconnect each other.
 		broker.ClientID = "voiced-" + rand.Text()[:12]
 	}
-	return &MQTT{broker: broker, log: log, handlers: map[string]func(string, []byte){}}
+	return &MQTT{broker: broker, patience: 1, log: log, handlers: map[string]func(string, []byte){}}
+}
+
+// NewDistantMQTT is for a broker at the far end of a slow link, where nothing is urgent.
+func NewDistantMQTT(broker Broker, log *slog.Logger) *MQTT {
+	m := NewMQTT(broker, log)
+	m.patience = 10
+	return m
 }
 
 // Subscribe must be called before Run. Retained messages are dropped, because they look fresh and are not.
@@ -85,7 +94,7 @@ func (m *MQTT) Run(ctx context.Context) {
 
 // serve lasts as long as one connection.
 func (m *MQTT) serve(ctx context.Context) (connected bool, err error) {
-	socket, err := m.broker.dial(ctx)
+	socket, err := m.broker.dial(ctx, m.patience*connectTimeout)
 	if err != nil {
 		return false, err
 	}
@@ -121,12 +130,13 @@ func (m *MQTT) options(s *session) *paho.ClientOptions {
 		SetProtocolVersion(4).
 		SetClientID(m.broker.ClientID).SetUsername(m.broker.Username).SetPassword(m.broker.Password).
 		SetAutoReconnect(false).SetConnectRetry(false).SetCleanSession(true).
-		SetKeepAlive(keepAlive).SetPingTimeout(keepAlive).SetWriteTimeout(writeTimeout).SetConnectTimeout(connectTimeout).
+		SetKeepAlive(m.patience * keepAlive).SetPingTimeout(m.patience * keepAlive).
+		SetWriteTimeout(m.patience * writeTimeout).SetConnectTimeout(m.patience * connectTimeout).
 		SetConnectionLostHandler(func(_ paho.Client, err error) { s.end(err) })
 }
 
 func (m *MQTT) open(ctx context.Context, client paho.Client) error {
-	if err := await(ctx, client.Connect(), connectTimeout); err != nil {
+	if err := await(ctx, client.Connect(), m.patience*connectTimeout); err != nil {
 		return err
 	}
 	for filter, handle := range m.handlers {
@@ -164,11 +174,20 @@ func (m *MQTT) Connected() bool {
 
 // Publish writes a message now or fails. After any error but fleet.ErrLinkDown, the message may have left.
 func (m *MQTT) Publish(topic string, payload []byte) error {
+	return m.publish(context.Background(), topic, 0, payload)
+}
+
+// Deliver returns once the broker has acknowledged a message. It is never for a command.
+func (m *MQTT) Deliver(ctx context.Context, topic string, payload []byte) error {
+	return m.publish(ctx, topic, 1, payload)
+}
+
+func (m *MQTT) publish(ctx context.Context, topic string, qos byte, payload []byte) error {
 	s := m.current.Load()
 	if s == nil || !s.client.IsConnectionOpen() {
 		return fleet.ErrLinkDown
 	}
-	err := await(context.Background(), s.client.Publish(topic, 0, false, payload), writeTimeout)
+	err := await(ctx, s.client.Publish(topic, qos, false, payload), m.patience*writeTimeout)
 	if err != nil {
 		s.end(err) // a timeout does not withdraw the message
 	}

@@ -72,7 +72,7 @@ func (w Wording) finding(f plan.Finding) Line {
 	case plan.Conflict:
 		return Line{"会过于接近", w.vehicle(f.Subject)}
 	case plan.Unsupported:
-		return Line{"不支持这样", actionWord(intent.Action(f.Subject))}
+		return Line{"不支持这样", ActionWord(intent.Action(f.Subject))}
 	default:
 		return Line{"状态不允许"}
 	}
@@ -91,6 +91,10 @@ var fixedFindings = map[findingKind]string{
 	{plan.Battery, plan.NotKnown}:              "无法估算电量",
 	{plan.Range, plan.NotKnown}:                "起飞点未知",
 	{plan.Unsupported, plan.TooManySteps}:      "步骤太多",
+	{plan.Unsupported, plan.TooLarge}:          "范围太大",
+	{plan.Unsupported, plan.TooSmall}:          "半径至少十米",
+	{plan.Unsupported, plan.OneVehicle}:        "这项任务只能交给一架",
+	{plan.Battery, plan.PartOnly}:              "电量只够完成一部分",
 	{plan.Expired, ""}:                         "等待超时",
 	{plan.Expired, plan.Held}:                  "已被后来的急令作废",
 	{plan.Expired, plan.Reloaded}:              "场地资料已更新",

@@ -1,10 +1,13 @@
 package phrase
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"voiced/internal/fleet"
+	"voiced/internal/geo"
 	"voiced/internal/intent"
 	"voiced/internal/numeral"
 	"voiced/internal/plan"
@@ -12,14 +15,21 @@ import (
 
 // ReadBack gives every fact of a proposal: the resolved command, never the transcript.
 func (w Wording) ReadBack(p plan.Proposal) (line Line) {
+	if p.Change != nil {
+		return w.change(*p.Change)
+	}
 	for _, each := range p.Plans {
 		clauses := []Line{{w.vehicle(each.Vehicle.ID)}}
-		for i, step := range each.Steps {
-			said := stepClauses(step, each.Vehicle.Flies())
-			if i > 0 {
+		for rest := each.Steps; len(rest) > 0; {
+			said, count := stepClauses(rest[0], each.Vehicle.Flies()), 1
+			if rest[0].Leg != nil {
+				count = slices.IndexFunc(rest, func(s plan.Step) bool { return s.Leg.Last }) + 1
+				said = patternClauses(rest[:count])
+			}
+			if len(clauses) > 1 {
 				said[0] = join("然后", said[0])
 			}
-			clauses = append(clauses, said...)
+			clauses, rest = append(clauses, said...), rest[count:]
 		}
 		line = append(line, sentence(clauses...)...)
 	}
@@ -49,7 +59,7 @@ func stepClauses(s plan.Step, flies bool) (clauses []Line) {
 	case intent.Move:
 		clauses = []Line{join(directionWord(s.Direction), metres(s.DistanceM))}
 		if _, relative, _ := s.Direction.Bearing(); relative && s.LengthM() > 0 {
-			clauses = append(clauses, Line{"也就是", directionWord(compassPoint(s.From.Bearing(s.To.Point)))})
+			clauses = append(clauses, Line{"也就是", "向" + compassWord(s.From.Bearing(s.To.Point))})
 		}
 		if flies {
 			clauses = append(clauses, height)
@@ -70,12 +80,41 @@ func stepClauses(s plan.Step, flies bool) (clauses []Line) {
 		clauses = []Line{join("等待", amount(s.Seconds, "秒"))}
 	case intent.SetSpeed: // the speed follows
 	default:
-		clauses = []Line{{actionWord(s.Action)}}
+		clauses = []Line{{ActionWord(s.Action)}}
 	}
 	if s.SpeedMPS != nil {
 		clauses = append(clauses, join("速度每秒", metres(*s.SpeedMPS)))
 	}
 	return clauses
+}
+
+// patternClauses words all the legs of one search or orbit.
+func patternClauses(legs []plan.Step) (clauses []Line) {
+	first, lengthM, length := legs[0], 0.0, time.Duration(0)
+	lanes := 0
+	for _, leg := range legs {
+		if lengthM, length = lengthM+leg.LengthM(), length+leg.Duration(); leg.IsLane() {
+			lanes++
+		}
+	}
+	if first.Before == fleet.Ground {
+		clauses = []Line{{"起飞"}}
+	}
+	switch {
+	case first.Leg.Of == intent.Orbit:
+		clauses = append(clauses, Line{"环绕", cmp.Or(first.Place, "当前位置"), "一圈"})
+	case lanes < len(first.Leg.Search.Lanes):
+		clauses = append(clauses, Line{"继续搜索", first.Place})
+	default:
+		clauses = append(clauses, Line{"搜索", first.Place})
+	}
+	if first.Leg.RadiusM > 0 {
+		clauses = append(clauses, join("半径", metres(first.Leg.RadiusM)))
+	}
+	if clauses = append(clauses, join("高度", metres(first.To.HeightM))); lanes > 0 {
+		clauses = append(clauses, append(amount(float64(lanes), ""), "条航线"))
+	}
+	return append(clauses, join("全程", roughMetres(lengthM)), join("约", span(length)))
 }
 
 func heightChange(s plan.Step) string {
@@ -89,16 +128,23 @@ func heightChange(s plan.Step) string {
 }
 
 func destination(s plan.Step) Line {
-	if s.Place != "" {
-		return Line{s.Place}
+	if s.Place == "" {
+		return coordinates(s.To.Point)
 	}
+	if bearing, _, offset := s.Direction.Bearing(); offset && s.Action == intent.Goto {
+		return slices.Concat(Line{s.Place, compassWord(bearing) + "侧"}, metres(s.DistanceM))
+	}
+	return Line{s.Place}
+}
+
+func coordinates(p geo.Point) Line {
 	degrees := func(value float64, positive, negative string) Line {
 		if value < 0 {
 			positive = negative
 		}
 		return join(positive, numeral.Amount(math.Round(math.Abs(value)*1e5)/1e5, ""))
 	}
-	return slices.Concat(degrees(s.To.Lat, "北纬", "南纬"), Line{Comma}, degrees(s.To.Lon, "东经", "西经"))
+	return slices.Concat(degrees(p.Lat, "北纬", "南纬"), Line{Comma}, degrees(p.Lon, "东经", "西经"))
 }
 
 var directionWords = map[intent.Direction]string{
@@ -109,16 +155,15 @@ var directionWords = map[intent.Direction]string{
 
 func directionWord(d intent.Direction) string { return directionWords[d] }
 
-func compassPoint(bearing float64) intent.Direction {
-	for direction := range directionWords {
-		if own, relative, horizontal := direction.Bearing(); horizontal && !relative && own == math.Mod(math.Round(bearing/45)*45, 360) {
-			return direction
-		}
-	}
-	return ""
+func compassWord(bearing float64) string {
+	return [...]string{"北", "东北", "东", "东南", "南", "西南", "西", "西北"}[int(math.Round(bearing/45))%8]
 }
 
-func actionWord(a intent.Action) string {
+// stepWord names what a step is for.
+func stepWord(s plan.Step) string { return ActionWord(cmp.Or(s.PartOf(), s.Action)) }
+
+// ActionWord names an action.
+func ActionWord(a intent.Action) string {
 	return map[intent.Action]string{
 		intent.Takeoff: "起飞", intent.Goto: "移动", intent.Move: "移动", intent.SetHeight: "调整高度", intent.SetSpeed: "调整速度",
 		intent.Turn: "转向", intent.Orbit: "环绕", intent.Search: "搜索", intent.Wait: "等待", intent.Hold: "停住",

@@ -17,8 +17,23 @@ const (
 	RestIgnored      = "其余指令请重新下达。"
 	NothingToRepeat  = "刚才没有说过话。"
 	CannotAnswer     = "这个问题我还不会回答。"
-	CannotRecord     = "我还不会做记录，这条没有记下。"
-	CannotChangeSite = "还不能用语音改场地，没有改动。"
+	CannotRecord     = "注意，存储出错，这条没有记下。"
+	SlowToRecord     = "存储很慢，这条还没有记下。"
+	NothingToRetract = "没有可以更正的记录。"
+	NotAnExpense     = "上一条不是开销，没有改动。"
+	CannotChangeSite = "注意，场地没有改动。"
+	SlowToSave       = "改动已生效，还没有保存。"
+	NotSaved         = "注意，没能保存，重启后会丢失。"
+	WhichPlace       = "请说明是哪个地点。"
+	NoHome           = "还不知道起飞点在哪里。"
+	NoPlaces         = "场地里还没有别的地点。"
+	NoVehicles       = "没有别的设备的位置。"
+	NoWork           = "现在没有正在执行的任务。"
+	CannotEstimate   = "算不出够不够返航。"
+	NoLedger         = "存储出错，查不到记录。"
+	NoHandbook       = "没有配置手册，我不能给建议。"
+	NotInHandbook    = "手册里没有这方面的内容。"
+	Overtaken        = "这句话已被后面的话取代。"
 	NoConsole        = "没有可以切换的画面。"
 	Listening        = "我在，请下达指令。"
 	Understood       = "好的。"
@@ -26,12 +41,6 @@ const (
 	NotHeard         = "没听到声音。"
 	AudioBroken      = "声音不完整，请再说一遍。"
 	CannotRecognise  = "语音识别不可用。"
-	MicrophoneLost   = "注意，麦克风不可用。"
-	MicrophoneBack   = "麦克风已恢复。"
-	TalkKeyLost      = "注意，通话键不可用。"
-	TalkKeyBack      = "通话键已恢复。"
-	LinkLost         = "注意，通信中断。"
-	LinkBack         = "通信已恢复。"
 	Reloaded         = "场地资料已更新。"
 	ReloadFailed     = "场地资料有错，仍用原来的。"
 
@@ -71,8 +80,9 @@ func Ask(why intent.Why, missing intent.Slot) Line {
 func fixedReplies() (line Line) {
 	for _, text := range []string{
 		Cancelled, Replaced, NotUnderstood, StillWaiting, HearItFirst, NothingWaiting, NotHeard, WrongVehicle, RestIgnored,
-		NothingToRepeat, CannotAnswer, CannotRecord, CannotChangeSite, NoConsole, Listening, Understood, AudioBroken, CannotRecognise, MicrophoneLost, MicrophoneBack,
-		TalkKeyLost, TalkKeyBack, LinkLost, LinkBack, Reloaded, ReloadFailed, nothingToHold, holdUnsent,
+		NothingToRepeat, CannotAnswer, CannotRecord, SlowToRecord, NothingToRetract, NotAnExpense, CannotChangeSite, SlowToSave, NotSaved, Overtaken,
+		WhichPlace, NoHome, NoPlaces, NoVehicles, NoWork, CannotEstimate, NoLedger, NoHandbook, NotInHandbook, NoConsole, Listening, Understood, AudioBroken, CannotRecognise,
+		Reloaded, ReloadFailed, nothingToHold, holdUnsent,
 	} {
 		line = append(line, Split(text)...)
 	}

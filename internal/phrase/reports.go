@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"cmp"
 	"slices"
 
 	"voiced/internal/intent"
@@ -12,6 +13,14 @@ var causeWords = map[plan.Cause]string{
 	plan.Failsafe: "进入失控保护", plan.Pilot: "已由飞手接管", plan.Restart: "系统重启过",
 }
 
+// CauseWords words a cause for the written report. A vehicle's own reason stays as it is.
+func CauseWords(cause plan.Cause) string {
+	if cause == plan.Superseded {
+		return "被后来的指令取代"
+	}
+	return cmp.Or(causeWords[cause], string(cause))
+}
+
 // Report words news from the commander.
 func (w Wording) Report(r plan.Report) Line {
 	say := func(parts ...string) Line { return w.about(r.Vehicles, parts...) }
@@ -19,24 +28,26 @@ func (w Wording) Report(r plan.Report) Line {
 	if text, ok := causeWords[r.Cause]; ok {
 		why = Line{text}
 	}
-	if why = why[:min(len(why), 3)]; len(why) > 0 && (why[len(why)-1] == Period || why[len(why)-1] == Comma) {
-		why = why[:len(why)-1]
-	}
+	why = withoutEnd(why[:min(len(why), 3)])
 	switch r.Kind {
 	case plan.Accepted:
 		return sentence(say("已接受"))
 	case plan.Done:
 		return sentence(say(doneWords(r.Step)...))
 	case plan.Rejected:
-		return sentence(say("拒绝", actionWord(r.Step.Action)), why)
+		return sentence(say("拒绝", stepWord(r.Step)), why)
 	case plan.Failed:
-		return sentence(say("未能完成", actionWord(r.Step.Action)), why)
+		return sentence(say("未能完成", stepWord(r.Step)), why)
 	case plan.Unknown:
-		return sentence(say(actionWord(r.Step.Action), "结果不明"), why)
+		return sentence(say(stepWord(r.Step), "结果不明"), why)
 	case plan.NotStopped:
 		return sentence(Line{"注意"}, say("可能没有停住"), why)
 	case plan.SequenceEnded:
-		return slices.Concat(sentence(say("后续步骤已取消"), why), w.reasons("原因是", r.Findings))
+		ended := say("后续步骤已取消")
+		if r.Step.PartOf() == intent.Search {
+			ended = say("搜索已中断")
+		}
+		return slices.Concat(sentence(ended, why), w.reasons("原因是", r.Findings))
 	case plan.Lapsed:
 		return w.Lapsed(r.Findings)
 	case plan.Endangered:
@@ -53,10 +64,17 @@ func (w Wording) Report(r plan.Report) Line {
 func (w Wording) Lapsed(findings []plan.Finding) Line { return w.reasons("指令已作废", findings) }
 
 func doneWords(s plan.Step) Line {
-	switch s.Action {
+	if s.Leg != nil && !s.Leg.Last {
+		return Line{"已到位"}
+	}
+	switch cmp.Or(s.PartOf(), s.Action) {
+	case intent.Search:
+		return Line{"已搜完", s.Place}
+	case intent.Orbit:
+		return Line{"已绕完一圈"}
 	case intent.Goto, intent.Move:
 		if s.Place != "" {
-			return Line{"已到达", s.Place}
+			return join("已到达", destination(s))
 		}
 		return Line{"已到位"}
 	case intent.Takeoff, intent.SetHeight:
@@ -66,7 +84,7 @@ func doneWords(s plan.Step) Line {
 	case intent.Wait:
 		return Line{"等待结束"}
 	default:
-		return Line{"已" + actionWord(s.Action)}
+		return Line{"已" + ActionWord(s.Action)}
 	}
 }
 
@@ -91,5 +109,8 @@ func (w Wording) Holding(vehicles []string, linkDown bool) Line {
 
 // ConfirmByName explains how to confirm through the open microphone.
 func (w Wording) ConfirmByName(p plan.Proposal) Line {
+	if len(p.Plans) == 0 {
+		return sentence(Line{"请按住通话键"}, Line{"再说一遍"})
+	}
 	return sentence(Line{"请按住通话键"}, Line{"或者带上编号再说一遍"}, w.about([]string{p.Plans[0].Vehicle.ID}, "还在等待"))
 }

@@ -35,6 +35,10 @@ const (
 	TooManySteps Detail = "too_many_steps"
 	Held         Detail = "held"
 	Reloaded     Detail = "reloaded"
+	PartOnly     Detail = "part_only" // the battery will not last the whole search
+	TooLarge     Detail = "too_large"
+	TooSmall     Detail = "too_small"
+	OneVehicle   Detail = "one_vehicle"
 	Late         Detail = "late"
 )
 

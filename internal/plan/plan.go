@@ -20,6 +20,7 @@ type Step struct {
 	// AtHome is set for a landing at the take-off point.
 	AtHome bool
 
+	// In a goto, Direction and DistanceM are measured from Place.
 	Place     string
 	Direction intent.Direction
 	DistanceM float64
@@ -30,7 +31,20 @@ type Step struct {
 	// SpeedMPS is the speed that was asked for, and CruiseMPS the one that estimates assume.
 	SpeedMPS  *float64
 	CruiseMPS float64
+	// Leg is set when the step is part of a search or an orbit.
+	Leg *Leg
 }
+
+// PartOf is the search or orbit that the step belongs to, or empty.
+func (s Step) PartOf() intent.Action {
+	if s.Leg == nil {
+		return ""
+	}
+	return s.Leg.Of
+}
+
+// IsLane reports whether the step sweeps a lane of a search.
+func (s Step) IsLane() bool { return s.Leg != nil && s.Leg.Lane > 0 }
 
 // Travels reports whether the step changes the vehicle's position or height.
 func (s Step) Travels() bool {
@@ -83,4 +97,12 @@ type Proposal struct {
 	Warnings []Finding
 	// Commands are the ones that the plans came from, which a correction amends.
 	Commands []intent.Command
+	// Change is set, and there are no plans, when it is the site that is to change.
+	Change *site.Change
+}
+
+// Confirmed is a change to the site, and how it came to be wanted. Only Text is set if it needed no confirmation.
+type Confirmed struct {
+	site.Change
+	Proposal, Text, By string
 }

@@ -50,7 +50,7 @@ func Load(path string) (*Site, error) {
 	checkLimits(doc, file.Limits)
 	checkVehicles(doc, file.Vehicles)
 
-	s := &Site{Name: file.Name, Limits: file.Limits, Vehicles: file.Vehicles, placeByName: map[string]int{}}
+	s := &Site{Name: file.Name, Limits: file.Limits, Vehicles: file.Vehicles}
 	var placesErr, zonesErr, phrasesErr error
 	if s.Phrases.Path = textfile.Beside(path, file.Phrases); file.Phrases != "" {
 		s.Phrases.Data, phrasesErr = textfile.Read(s.Phrases.Path, maxPhraseBytes)
@@ -64,9 +64,7 @@ func Load(path string) (*Site, error) {
 	if err := errors.Join(doc.Err(), placesErr, zonesErr, phrasesErr); err != nil {
 		return nil, err
 	}
-	for i, place := range s.Places {
-		s.placeByName[place.Name] = i
-	}
+	s.indexPlaces()
 	return s, nil
 }
 
@@ -110,6 +108,9 @@ func checkVehicles(doc *strictyaml.Document, vehicles []Vehicle) {
 		strictyaml.Within(doc, key+"number", v.Number, 1, 9999)
 		strictyaml.Within(doc, key+"speed_mps", v.SpeedMPS, 0.1, 100)
 		strictyaml.Within(doc, key+"endurance_min", v.EnduranceMin, 1, 10_000)
+		if v.LaneSpacingM != 0 {
+			strictyaml.Within(doc, key+"lane_spacing_m", v.LaneSpacingM, 5, 1000)
+		}
 		claim(key+"id", "id", v.ID, "another vehicle")
 		claim(key+"number", string(v.Kind)+" number", fmt.Sprint(v.Number), v.ID)
 		for _, alias := range v.Aliases {

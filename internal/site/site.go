@@ -6,9 +6,10 @@ import (
 
 	"voiced/internal/geo"
 	"voiced/internal/intent"
+	"voiced/internal/numeral"
 )
 
-// Site is never changed once loaded. A reload makes a new one.
+// Site is never changed once loaded. A reload, or a change by voice, makes a new one.
 type Site struct {
 	Name     string
 	Limits   Limits
@@ -18,7 +19,13 @@ type Site struct {
 	// Phrases holds the team's own phrasings, for the grammar to read.
 	Phrases File
 
-	placeByName map[string]int
+	// Changes are those made by voice that are in force.
+	Changes []Change
+
+	// filed is the site as its files give it, or nil if that is this one.
+	filed *Site
+	named map[string]Place
+	index geo.Index
 }
 
 // File is the text of a file. Path is empty if there is none.
@@ -58,6 +65,16 @@ type Vehicle struct {
 	// SpeedMPS and EnduranceMin estimate how long a command takes, and how much battery.
 	SpeedMPS     float64 `yaml:"speed_mps"`
 	EnduranceMin float64 `yaml:"endurance_min"`
+	// LaneSpacingM is the gap between the lanes of a search. Zero lets it follow the height.
+	LaneSpacingM float64 `yaml:"lane_spacing_m"`
+}
+
+// Spoken is the vehicle's name in speech, such as 二号机.
+func (v Vehicle) Spoken() string {
+	if v.Kind == Dog {
+		return numeral.Spell(float64(v.Number)) + "号机器狗"
+	}
+	return numeral.Spell(float64(v.Number)) + "号机"
 }
 
 // Flies reports whether the vehicle is an aircraft.
@@ -113,10 +130,49 @@ func (s *Site) VehicleIDs(keep func(Vehicle) bool) []string {
 	return ids
 }
 
-// Place finds a place by its own name.
+// Place finds a place by its own name. The name of an area gives its middle.
 func (s *Site) Place(name string) (Place, bool) {
-	if i, ok := s.placeByName[name]; ok {
-		return s.Places[i], true
+	place, ok := s.named[name]
+	return place, ok
+}
+
+// Destinations lists the places, and then the areas that share no name with one.
+func (s *Site) Destinations() []Place {
+	all := slices.Clone(s.Places)
+	for _, zone := range s.Zones {
+		if zone.Kind == NamedArea && !slices.ContainsFunc(all, func(p Place) bool { return p.isCalled(zone.Name) }) {
+			all = append(all, Place{Name: zone.Name, Point: zone.Middle()})
+		}
 	}
-	return Place{}, false
+	return all
+}
+
+func (p Place) isCalled(name string) bool { return p.Name == name || slices.Contains(p.Aliases, name) }
+
+// Area finds the zone that has a place's name, or one of its aliases.
+func (s *Site) Area(name string) (Zone, bool) {
+	if i := slices.IndexFunc(s.Zones, func(z Zone) bool { return s.named[name].isCalled(z.Name) }); i >= 0 {
+		return s.Zones[i], true
+	}
+	return Zone{}, false
+}
+
+// Nearest lists up to count places, the nearest first.
+func (s *Site) Nearest(p geo.Point, count int) (places []Place) {
+	for _, i := range s.index.Nearest(p, count) {
+		places = append(places, s.Places[i])
+	}
+	return places
+}
+
+func (s *Site) indexPlaces() {
+	s.named = map[string]Place{}
+	for _, place := range s.Destinations() {
+		s.named[place.Name] = place
+	}
+	points := make([]geo.Point, len(s.Places))
+	for i, place := range s.Places {
+		points[i] = place.Point
+	}
+	s.index = geo.NewIndex(points)
 }

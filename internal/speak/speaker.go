@@ -218,7 +218,7 @@ func pause(part string) []float32 {
 	switch part {
 	case phrase.Comma:
 		return make([]float32, commaPause)
-	case phrase.Period:
+	case phrase.Period, phrase.Beat:
 		return make([]float32, periodPause)
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"voiced/internal/asr/sensevoice"
 	"voiced/internal/asr/whisper"
 	"voiced/internal/listen"
+	"voiced/internal/llm"
 	"voiced/internal/models"
 	"voiced/internal/router"
 	"voiced/vad"
@@ -17,10 +18,13 @@ import (
 
 // Engines are the models behind understanding. They outlive any one site. Load them before use.
 type Engines struct {
+	// LLM is nil if none is configured.
+	LLM *llm.Client
+
 	embedder *embed.Model
 	router   *router.Router
 
-	// recognisers are tried in order, until one is understood.
+	// recognisers has the main one, and then any for a second opinion.
 	recognisers []asr.Recogniser
 	turns       turns
 	gateMu      sync.Mutex
@@ -39,6 +43,9 @@ func (e *Engines) LoadRouter(ctx context.Context, folder models.Folder, settings
 	}
 	return err
 }
+
+// Embedder is nil if bge-small-zh is not loaded.
+func (e *Engines) Embedder() *embed.Model { return e.embedder }
 
 // OpenEmbedder verifies and loads bge-small-zh.
 func OpenEmbedder(folder models.Folder) (*embed.Model, error) {
@@ -59,13 +66,18 @@ func (e *Engines) LoadRecognisers(folder models.Folder, threads int, names ...st
 	if e.gate, e.deaf = OpenDetector(folder); e.deaf != nil {
 		return e.deaf
 	}
-	for _, name := range names {
-		if engine, err := openRecogniser(folder, name, threads); err != nil {
-			e.deaf = errors.Join(e.deaf, err)
-		} else {
+	var loading sync.WaitGroup
+	engines, problems := make([]asr.Recogniser, len(names)), make([]error, len(names))
+	for i, name := range names {
+		loading.Go(func() { engines[i], problems[i] = openRecogniser(folder, name, threads) })
+	}
+	loading.Wait()
+	for i, engine := range engines {
+		if problems[i] == nil {
 			e.recognisers = append(e.recognisers, engine)
 		}
 	}
+	e.deaf = errors.Join(problems...)
 	return e.deaf
 }
 

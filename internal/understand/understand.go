@@ -3,6 +3,7 @@ package understand
 
 import (
 	"context"
+	"maps"
 	"math"
 	"strings"
 	"time"
@@ -30,6 +31,9 @@ func New(s *site.Site, engines *Engines) (*Understander, error) {
 	return &Understander{s, engines, g, hintFor(s)}, nil
 }
 
+// For returns an understander of another site, with the same engines.
+func (u *Understander) For(s *site.Site) (*Understander, error) { return New(s, u.engines) }
+
 // stopwatch times the stages of one utterance.
 type stopwatch struct {
 	began, lap time.Time
@@ -39,6 +43,14 @@ type stopwatch struct {
 func startStopwatch() *stopwatch {
 	now := time.Now()
 	return &stopwatch{now, now, map[string]float64{}}
+}
+
+// resumeStopwatch adds later stages to those already timed.
+func resumeStopwatch(millis map[string]float64) *stopwatch {
+	w := startStopwatch()
+	maps.Copy(w.millis, millis)
+	w.began = w.began.Add(-time.Duration(millis["total"] * float64(time.Millisecond)))
+	return w
 }
 
 func (w *stopwatch) finished(stage string) {
@@ -58,6 +70,9 @@ func (u *Understander) read(ctx context.Context, text string, parse func(string)
 	watch.finished("grammar")
 	if m.By == intent.ByNone && u.engines.router != nil && (m.Why == intent.WhyUnmatched || m.Why == intent.WhyQuestion) {
 		m, err = route(ctx, u.engines.router, u.grammar.Outline(text), m)
+		if m.Query != nil {
+			m.Query.Aspects = u.grammar.Aspects(text)
+		}
 		watch.finished("embedding")
 	}
 	if m.Text, m.Millis = text, watch.millis; m.Why == intent.WhyTooLong {

@@ -120,6 +120,7 @@ rules:
   search_verb: "(搜索|搜寻|搜查|'搜|搜救|排查|扫描|扫|搜一搜|巡查|找人|搜人') ['一遍']"
   search_area: "<named_place> [('周围|周边|附近|方圆') [<length> @set=radius_m] ['范围|以内|内|范围内']]"
   search:
+    - "(继续|'接着') <search_verb> <named_place> [<stated_height>] @continues"
     - "<orbit_manner>* ['去|开始'] <search_verb> [<search_area>] <orbit_manner>*"
     - "<orbit_manner>* ('在|对|把|去|到' <search_area> | <circle>) <orbit_manner>* ['进行|展开|开始'] <search_verb> <orbit_manner>*"
 

@@ -1,4 +1,4 @@
-# Expenses, notes, the console's views, and changes to the site.
+# Expenses, notes, and the console's views.
 version: 1
 rules:
   expense_name:
@@ -20,6 +20,11 @@ rules:
   note_lead:
     - "'记录|记一下|记下|记下来|记录一下|记录下|记录下来|备注|备注一下|备忘|登记|登记一下|做个记录|记一条|记上|记个事|记一笔|写一下|写下'"
   note: "<note_lead> !('了|的|过|吗|来了|下了') {note}"
+  last_record: "'上一条|上条|上一笔|最后一条|最后一笔|刚才那条|刚才那笔|刚才' ['的']"
+  retraction:
+    - "(<last_record> ['记录'] '记错了|记得不对|记的不对|写错了' | <last_record> '记录' '错了|不对|作废|有误' | '记错了') @retract [<restated>]"
+    - "('撤销|删除|删掉|作废|划掉' <last_record> '记录|记的' | '把' <last_record> '记录|记的' '删掉|删了|划掉|作废|撤销') @retract"
+  restated: "['应该是|是|改成|改为'] (<expense> | (<money> | {number}) @correct @spend) | <note>"
 
   view:
     - "地图 @view=map | (日志|'指令记录|命令记录') @view=journal | ('记录|账本|账单|台账') @view=records"
@@ -27,8 +32,3 @@ rules:
   navigation:
     - "(打开|显示|切换到|切换|'切到|切回|调出|看|看看|看下|查看|回到|返回|转到|进入|跳到|跳转到|换到|我要看|切换回') <view> ['页|页面|界面|视图|列表']"
     - "'把' <view> ['页|页面|界面'] '打开|调出来|切出来'"
-
-  site_change:
-    - "['把|将'] (<vehicles> ['的'] ['当前|目前|所在'] ['的'] 位置 | '这里|这儿|当前位置') ('记为|记成|标为|标记为|命名为|存为|设为|叫做') {words}"
-    - "['把|将'] <at_place> ['周围|周边|附近|方圆'] [半径] [<length>] ['内|以内|范围|范围内'] ('设为|划为|设成|划成|设置为|设置成|标为') (禁飞区|禁飞)"
-    - "['把|全场'] (限高|'高度上限|高度限制') [<adjust>] <metric>"

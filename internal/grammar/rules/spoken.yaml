@@ -8,7 +8,7 @@ rules:
     - "<withheld> <clause>"
     - "[<asking>] ['现在'] <question> <question_end>"
     - "<vehicles> '现在' <about_vehicle> <question_end>"
-    - "<expenses> | <navigation> | <cancel> | <repeat>"
+    - "<expenses> | <retraction> | <restriction> | <navigation> | <cancel> | <repeat>"
   spoken_lead: "'嗯|那个|请|麻烦|现在|快'"
   spoken_urge: "'立即|立刻|马上|赶紧|赶快|快|现在|一起|都'"
   spoken_end: "'吧|啊|完毕|一下'"

@@ -15,7 +15,7 @@ rules:
   utterance:
     - "[<attention>] [<opening_correction>] <orders> ['嘛|就行|就好|就可以|即可']"
     - "[<asking>] <question> <question_end> @end"
-    - "<expenses> | <note> | <navigation> | <site_change> @outcome=site"
+    - "<expenses> | <note> | <retraction> | <navigation> | <site_change> @end"
     # Where kinds mix, a question must name its own vehicle: 去东门，电量够吗 is no order to go.
     - "[<aside> [<then>]] <clause> (<later_clause>)* [[<then>] (<aside> | <note>)] @cost=3"
     - "<aside> [<then>] (<aside> | <note> | [<asking>] <question> <question_end> @end) @cost=3"
@@ -61,6 +61,12 @@ rules:
     - "'跟随|跟踪|跟着|跟上|追踪|巡逻|巡航|编队|翻滚|空翻|解锁|上锁|关机|开机|重启|断电|电机|停桨|开伞|自毁|坐下|趴下|握手|爬楼|上楼|校准'"
   # A steered reading may not lose one of these.
   withholding_cue: "'不|别|没|勿|甭|禁止|吗|么|呢|如果|要是|假如|已经|正在|准备|取消' | '了' ,"
+
+  # With one of these, a sentence that no pattern takes is not for the LLM to make an order of.
+  hearsay_cue:
+    - "'说|讲|问|觉得|认为|以为|建议|提议|可能|也许|或许|或者|打算|计划|想|本来|原来|应该|差点'"
+    - "'的话|万一|一旦|除非|只要|假设|若|等|时候|昨|刚|明天|早上|晚上|下午|上午|待会|一会|稍后|回头|曾经|上次|下次|除了' | '了|过' ,"
+  any_quantity: "<length> @set=distance_m | <angle> | <duration> | <pace> @set=speed_mps | {number} @set=distance_m"
 
   # What the router sees in place of names and lengths.
   placeholder_vehicle: "(<numbered_vehicle> | <numbers> '号' @kind=drone | {alias} | <dog> @kind=dog) @vehicle"

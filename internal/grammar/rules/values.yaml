@@ -50,6 +50,8 @@ rules:
   there: "'那里|那儿|那边|那个地方|刚才的地方|刚才那里|同一个地方' @there"
   around: "上空|'上方|上面|那里|那儿|那边|那块|附近|位置|处|头顶|正上方|门口|现场|区域|一带'"
   named_place: "{place} [<around>] | <there>"
-  destination:
-    - "<named_place>"
-    - "[坐标] (<latitude> <longitude> | <longitude> <latitude>) [<around>]"
+  offset:
+    - "!(,) ['的'] ('以' <compass> | <compass> '侧|边|面|方|方向') (<metric> @set=distance_m ['处|的地方|的位置'] | @rare !(<metric>))"
+    - "@rare !(,) <compass> <length> @set=distance_m ['处']"
+  coordinates: "[坐标] (<latitude> <longitude> | <longitude> <latitude>) [<around>]"
+  destination: "<named_place> [<offset>] | <coordinates>"

@@ -1,4 +1,4 @@
-// Package sample carries an invented site, for the demo and the tests.
+// Package sample carries an invented site and a sample handbook, for the demo and the tests.
 package sample
 
 import (
@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 )
 
-//go:embed site.yaml places.csv zones.geojson
+//go:embed site.yaml places.csv zones.geojson handbook
 var files embed.FS
 
 // Write puts the site's files in dir, which must not hold them yet, and returns the path of site.yaml.

@@ -1,0 +1,3 @@
+package numeral
+
+const MaxChars = maxChars
