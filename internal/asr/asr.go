@@ -15,8 +15,6 @@ type Reading struct {
 	Text string
 	// LogProb is the natural logarithm of the probability that the model gives the text.
 	LogProb float64
-	// Strain is how far, in log-probability, the most forced token of a steered reading trailed the model's own choice.
-	Strain float64
 }
 
 // Recogniser turns speech into text. It may be called concurrently.

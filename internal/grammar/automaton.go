@@ -121,7 +121,9 @@ func distanceBetween(expected, heard letter) (distance int, ok bool) {
 			distance = min(distance, a.Distance(b))
 		}
 	}
-	return 1 + distance, distance < unlike
+	// Were 落 allowed to pass for 了, or 飞 for 没, every order would have a negated rival close behind it.
+	const blurred = 1
+	return 1 + distance, distance < unlike && (distance <= blurred || !strings.ContainsRune(moodMarks, expected.char))
 }
 
 // Next is the state after an expected character, or nil.

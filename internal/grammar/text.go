@@ -85,14 +85,7 @@ func newLetter(char rune) letter {
 	if char == '°' {
 		char = '度'
 	}
-	l := letter{char: char, readings: pinyin.Of(char), isNumeral: numeral.Is(char)}
-	switch char {
-	case 'a':
-		l.readings = []pinyin.Syllable{{Sound: "ei", Tone: 1}, {Sound: "ai", Tone: 1}}
-	case 'b':
-		l.readings = []pinyin.Syllable{{Sound: "bi", Tone: 4}}
-	}
-	return l
+	return letter{char: char, readings: pinyin.Spoken(char), isNumeral: numeral.Is(char)}
 }
 
 func spell(letters []letter) string {

@@ -66,7 +66,7 @@ func Catalog() []Model {
 			{"model.safetensors", whisper + "model.safetensors", 290403936, "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b"},
 			{"vocab.json", whisper + "vocab.json", 835550, "8f680bba319e01a653d2e8a5dbc17a9157179e0576e6ce74ce0c06356c6e24f9"},
 		}},
-		{Name: WhisperSmall, Role: "recognises speech better, and slower", Licence: "Apache-2.0", Extra: true, Files: []File{
+		{Name: WhisperSmall, Role: "gives a second opinion", Licence: "Apache-2.0", Without: "noisy speech is asked for again more often", Files: []File{
 			{"model.safetensors", small + "model.safetensors", 966995080, "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b"},
 			{"vocab.json", small + "vocab.json", 835550, "8f680bba319e01a653d2e8a5dbc17a9157179e0576e6ce74ce0c06356c6e24f9"},
 		}},

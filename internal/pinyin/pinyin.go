@@ -3,6 +3,7 @@ package pinyin
 
 import (
 	"strings"
+	"unicode"
 
 	library "github.com/mozillazg/go-pinyin"
 )
@@ -33,6 +34,17 @@ func Of(char rune) []Syllable {
 		readings = append(readings, Parse(text))
 	}
 	return readings
+}
+
+// Spoken is Of, with the sounds of the Latin letters that name areas, as in A区.
+func Spoken(char rune) []Syllable {
+	switch unicode.ToLower(char) {
+	case 'a':
+		return []Syllable{{"ei", 1}, {"ai", 1}}
+	case 'b':
+		return []Syllable{{"bi", 4}}
+	}
+	return Of(char)
 }
 
 func none(rune, library.Args) []string { return nil }

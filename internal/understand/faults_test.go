@@ -11,6 +11,7 @@ import (
 	"voiced/audio"
 	"voiced/internal/intent"
 	"voiced/internal/models"
+	"voiced/internal/site"
 	"voiced/internal/testenv"
 )
 
@@ -34,9 +35,9 @@ func scaled(samples []float32, from, to time.Duration, gain float32) []float32 {
 }
 
 // Kinds of fault that users of other voice products have reported. The speech is synthetic, and starts on its first sample.
-// Those that need a microphone or a loudspeaker are in package e2e, and those of text, such as radio digits, in package grammar.
+// Those that need a microphone or a loudspeaker are in package e2e, and those of text in package grammar.
 func TestFaultsSeenElsewhere(t *testing.T) {
-	u, random := understander(t, models.SileroVAD, models.WhisperBase), rand.New(rand.NewPCG(1, 1))
+	u, random := understander(t, models.SileroVAD, models.WhisperBase, models.WhisperSmall), rand.New(rand.NewPCG(1, 1))
 	say := func(text string) []float32 { return testenv.Synthetic(t, text) }
 	question, stop := say("确认吗"), say("停")
 	click, breath := testenv.Silence(time.Second), testenv.Silence(time.Second)
@@ -57,6 +58,7 @@ func TestFaultsSeenElsewhere(t *testing.T) {
 		"a breath":                {breath, "inert"},
 		"two numbers":             {say("十二号机上升十一米"), "move[uav-12] 11"},
 		"a last unit left unsaid": {say("二号机向北飞二百五"), "move[uav-2] 250"},
+		"radio digits":            {say("幺两号机起飞"), "takeoff[uav-12]"},
 		"a negation":              {say("一号机不要起飞"), "inert"},
 		"silence":                 {testenv.Silence(3 * time.Second), "inert"},
 		"an unknown vehicle":      {say("十七号机起飞"), "inert"},
@@ -69,7 +71,7 @@ func TestFaultsSeenElsewhere(t *testing.T) {
 }
 
 func TestNoiseAndUnrelatedHumanSpeechDoNothing(t *testing.T) {
-	u := understander(t, models.SileroVAD, models.WhisperBase)
+	u := understander(t, models.SileroVAD, models.WhisperBase, models.WhisperSmall)
 	var paths []string
 	for _, row := range testenv.Table(t, "noise", "index.tsv") {
 		paths = append(paths, "noise/"+row[0])
@@ -90,7 +92,7 @@ func TestNoiseAndUnrelatedHumanSpeechDoNothing(t *testing.T) {
 func TestANewPlaceIsRecognisedAtOnce(t *testing.T) {
 	u, speech := understander(t, models.SileroVAD, models.WhisperBase), testenv.Synthetic(t, "一号机去化肥厂")
 	s := testenv.Site(t)
-	s.Places[6].Name = "化肥厂"
+	s = s.With(site.Change{Kind: intent.ChangePlace, Name: "化肥厂", Point: s.Places[0].Moved(0, 50)})
 	if m := testenv.Must(testenv.Must(New(s, u.engines))(t).Recording(t.Context(), speech))(t); gist(m) != "goto[uav-1]化肥厂" {
 		t.Errorf("heard %s", m.Text)
 	}

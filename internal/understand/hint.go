@@ -1,44 +1,50 @@
 package understand
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"voiced/internal/numeral"
 	"voiced/internal/pinyin"
 	"voiced/internal/site"
 )
 
-const (
-	maxHintChars    = 160
-	maxHintVehicles = 6
-)
+// maxHintPlaceChars bounds the list of places, because every utterance pays for the hint's length.
+const maxHintPlaceChars = 100
 
-// hintFor writes sample orders with the site's names, which steers spelling and script.
-// It must hold nothing that sounds like a confirmation.
+// hintValues matches the values of the sample orders, which a recogniser is apt to copy when it cannot hear.
+var hintValues = regexp.MustCompile(`向左|高度(五十|50)|飞(三十|30)|[^百\d](二十五|25)`)
+
+// hintFor lists the site's places and writes sample orders for its vehicles, which steers spelling and script.
+// Without its questions and negation, the recogniser drops a faint 吗. It must hold nothing that sounds like a confirmation.
 func hintFor(s *site.Site) string {
 	var vehicles, places, aliases []string
-	for _, v := range s.Vehicles[:min(len(s.Vehicles), maxHintVehicles)] {
-		vehicles = append(vehicles, map[bool]string{true: numeral.Spell(float64(v.Number)) + "号机", false: "机器狗"}[v.Flies()])
-		vehicles = append(vehicles, v.Aliases[:min(1, len(v.Aliases))]...)
+	for _, v := range s.Vehicles {
+		vehicles = append(append(vehicles, strings.Replace(v.Spoken(), "一号机器狗", "机器狗", 1)), v.Aliases[:min(1, len(v.Aliases))]...)
 	}
 	for _, place := range s.Places {
 		places, aliases = append(places, place.Name), append(aliases, place.Aliases...)
 	}
-	vehicles, orders := slices.DeleteFunc(vehicles, suggestsConfirming), "停。"
-	for i, order := range []string{"起飞", "返航", "向北飞五十米", "上升二十米", "下降到三十米", "降落", "左转九十度", "拍照", "悬停"} {
-		if i < len(vehicles) {
-			order = vehicles[i] + order
-		}
-		orders += order + "。"
-	}
-	hint := "派无人机飞往"
-	for _, name := range slices.DeleteFunc(slices.Concat(places, aliases), suggestsConfirming) {
-		if len([]rune(hint+name+orders)) < maxHintChars {
-			hint += name + "、"
+	var hint, list string
+	for _, name := range slices.Concat(places, aliases) {
+		if utf8.RuneCountInString(list+name) < maxHintPlaceChars && !suggestsConfirming(name) {
+			list += name + "、"
 		}
 	}
-	return strings.TrimSuffix(hint, "、") + "。" + orders
+	if list != "" {
+		hint = "地点：" + strings.TrimSuffix(list, "、") + "。"
+	}
+	vehicles, hint = append(slices.DeleteFunc(vehicles, suggestsConfirming), "无人机"), hint+"停。"
+	for i, order := range []string{"派%s去那里，高度五十米。", "%s起飞了吗？", "%s不要返航。", "%s向左飞三十米。", "%s下降到二十五米。", "让%s降落吗？", "%s悬停，拍照，停止录像。"} {
+		name := vehicles[i%len(vehicles)]
+		if number, isDrone := strings.CutSuffix(name, "号机"); isDrone && i == 0 {
+			name = number + "号无人机"
+		}
+		hint += fmt.Sprintf(order, name)
+	}
+	return hint
 }
 
 func suggestsConfirming(name string) bool { return pinyin.Resemblance("确", name) > 0 }

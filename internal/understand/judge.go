@@ -8,39 +8,27 @@ import (
 
 	"voiced/audio"
 	"voiced/internal/asr"
-	"voiced/internal/grammar"
 	"voiced/internal/intent"
 )
 
-// Log-probabilities, fitted on int8 Whisper base with the tuning voices. docs/performance.md has the method.
+// Log-probabilities, fitted as those in weigh.go were.
 const (
 	// A free reading that scores this, in all or for each character, is so likely that no rival is looked for.
-	certain, certainPerChar = -2, -0.17
+	certain, certainPerChar = -1.5, -0.12
+	// One that scores this for each character is clear speech, of which a second recogniser would make no more.
+	clearPerChar = -0.25
 	// floorPerChar is the least that a reading which acts may score, for each character and its end.
 	floorPerChar = -1.0
-	confirmFloor = -4
+	// A confirmation needs confirmFloor, and must lead 不确认 and 确认吗 by confirmMargin.
+	confirmFloor, confirmMargin = -5, 2
 	// A hold needs holdFloor, and may trail the free reading by holdGap.
 	holdFloor, holdGap = -4.5, 1.5
-	// A reading must lead any that negates or questions it by this much.
-	withheldMargin = 2
 )
 
 const (
 	longestLoneHold   = 4 * time.Second
 	maxCharsPerSecond = 9
 )
-
-// transcript is the text that is taken to have been said.
-type transcript struct {
-	text, free string
-	// sure is set when there is no need to look further, and doubtful when the text must not be acted on.
-	sure, doubtful bool
-}
-
-// state fits the grammar's automaton to the recogniser's interface.
-type state struct{ *grammar.State }
-
-func (s state) Next(char rune) asr.State { return state{s.State.Next(char)} }
 
 func spokenChars(text string) (count float64) {
 	for _, char := range text {
@@ -59,24 +47,45 @@ func isCertain(free asr.Reading) bool {
 	return free.LogProb >= min(certain, certainPerChar*spokenChars(free.Text))
 }
 
+func isClear(free asr.Reading) bool {
+	return free.LogProb >= min(certain, clearPerChar*spokenChars(free.Text))
+}
+
 func isPlausible(r asr.Reading, samples []float32) bool {
 	chars := spokenChars(r.Text)
 	return r.LogProb >= floorPerChar*(chars+1) && chars <= maxCharsPerSecond*audio.Duration(len(samples)).Seconds()
 }
 
-func (u *Understander) judgeFree(free asr.Reading, samples []float32) transcript {
-	m := u.grammar.ParseHeard(free.Text)
-	_, holds := m.Holds()
-	doubtful := m.Outcome == intent.OutcomeConfirm && free.LogProb < confirmFloor
-	if m.Outcome == intent.OutcomeCommand && !holds {
-		doubtful = !isPlausible(free, samples)
-	}
-	return transcript{text: free.Text, free: free.Text, sure: isSettled(m) && !doubtful, doubtful: doubtful}
-}
-
 // loses reports whether another reading would act although the free one negates, questions or sets a condition.
 func (u *Understander) loses(free, other string) bool {
 	return u.grammar.Withholds(free) && !u.grammar.Withholds(other) && u.grammar.ParseHeard(other).Acts()
+}
+
+// plainReading gives the text to take with no steering, or nothing if the free reading is not enough to go by.
+// The hearing is nil for a recogniser that gives no more than that reading.
+func (u *Understander) plainReading(ctx context.Context, o opinion, hearing asr.Hearing, samples []float32) (text string, err error) {
+	m, stands := o.meaning, false
+	_, holds := m.Holds()
+	switch {
+	case m.Outcome == intent.OutcomeConfirm:
+		stands, err = confirms(ctx, hearing, o)
+	case holds, isSettled(m) && !m.Acts():
+		stands = true
+	case m.Acts():
+		if isCertain(o.free) && isPlausible(o.free, samples) {
+			stands, err = isUnquestioned(ctx, hearing, o)
+		}
+	case m.Why == intent.WhyIncomplete && o.free.LogProb >= certain-0.5, m.Why == intent.WhyUnknownVehicle && isCertain(o.free):
+		stands = true // the answer to a question, such as 二号机, must not grow into a command
+	case hearing != nil && !u.loses(o.free.Text, "停"):
+		if holds, err = scoresAsHold(ctx, hearing, o.free, samples); holds {
+			return "停", err
+		}
+	}
+	if stands {
+		return o.free.Text, err
+	}
+	return "", err
 }
 
 // scoresAsHold scores the hold words directly, because a lone 停 in noise is seldom spelt as such.
@@ -85,19 +94,19 @@ func scoresAsHold(ctx context.Context, hearing asr.Hearing, free asr.Reading, sa
 		return false, nil
 	}
 	score, err := hearing.Score(ctx, []string{"停", "听", "停止", "停下", "快停", "悬停", "急停", "别动", "紧急停止"})
-	return score >= holdFloor && score >= free.LogProb-holdGap, err
+	return err == nil && score >= holdFloor && score >= free.LogProb-holdGap, err
 }
 
-// checkMood can only take a reading away: when a faint 吗, or a 不 before a confirmation, is nearly as likely as none.
-func checkMood(ctx context.Context, hearing asr.Hearing, free asr.Reading, heard transcript, confirms bool) (transcript, error) {
-	said := strings.TrimFunc(free.Text, unicode.IsPunct)
-	rivals := []string{said + "吗", said + "吗?", said + "了吗"}
-	if confirms {
-		rivals = append(rivals, said+"嘛", "不"+said, "别"+said, "没"+said)
+// isUnquestioned is false when a faint 吗, or a 不 before a confirmation, is nearly as likely as none.
+func isUnquestioned(ctx context.Context, hearing asr.Hearing, o opinion) (bool, error) {
+	if hearing == nil {
+		return true, nil
+	}
+	said, margin := strings.TrimFunc(o.free.Text, unicode.IsPunct), float64(withheldMargin)
+	rivals := []string{said + "吗", said + "吗?", said + "吗？", said + "了", said + "了吗？"}
+	if o.meaning.Outcome == intent.OutcomeConfirm {
+		rivals, margin = append(rivals, said+"嘛", "不"+said, "别"+said, "没"+said), confirmMargin
 	}
 	rival, err := hearing.Score(ctx, rivals)
-	if free.LogProb-rival < withheldMargin {
-		heard.sure, heard.doubtful = false, true
-	}
-	return heard, err
+	return err == nil && o.free.LogProb-rival >= margin, err
 }

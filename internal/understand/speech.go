@@ -1,11 +1,15 @@
 package understand
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"voiced/internal/asr"
+	"voiced/internal/grammar"
 	"voiced/internal/intent"
+	"voiced/internal/pinyin"
 )
 
 // Speech understands audio in which speech has been found. No samples mean that there was none.
@@ -31,13 +35,17 @@ func (u *Understander) Glance(ctx context.Context, samples []float32) (intent.Me
 	}
 	defer u.engines.turns.interrupt()()
 	watch := startStopwatch()
-	heard, err := u.transcribe(ctx, u.engines.recognisers[0], samples, false)
+	o, hearing, err := u.listen(ctx, u.engines.recognisers[0], samples)
+	text := o.free.Text
+	if err == nil && !o.meaning.Acts() {
+		text, err = u.plainReading(ctx, o, hearing, samples)
+	}
 	if err != nil {
 		return intent.Meaning{}, err
 	}
 	watch.finished("asr")
-	m := u.grammar.ParseHeard(heard.text)
-	m.Text, m.Millis = heard.text, watch.millis
+	m := u.grammar.ParseHeard(text)
+	m.Text, m.Millis = cmp.Or(text, o.free.Text), watch.millis
 	return m, nil
 }
 
@@ -67,22 +75,102 @@ func (u *Understander) hear(ctx context.Context, samples []float32, watch *stopw
 	return m, err
 }
 
-// consult asks each recogniser in turn until one is sure.
-func (u *Understander) consult(ctx context.Context, samples []float32) (heard transcript, err error) {
+// transcript is the text that is taken to have been said.
+type transcript struct {
+	text, free string
+	// doubtful is set when the text must not be acted on.
+	doubtful bool
+}
+
+// state fits the grammar's automaton to the recogniser's interface.
+type state struct{ *grammar.State }
+
+func (s state) Next(char rune) asr.State { return state{s.State.Next(char)} }
+
+// listen gives a recogniser's free reading. The hearing is nil if nothing more can be asked of it.
+func (u *Understander) listen(ctx context.Context, recogniser asr.Recogniser, samples []float32) (o opinion, hearing asr.Hearing, err error) {
+	if listener, steerable := recogniser.(asr.Listener); !steerable {
+		o.free, err = recogniser.Recognise(ctx, samples, u.hint)
+	} else if hearing, err = listener.Hear(ctx, samples, u.hint); err == nil {
+		o.free, err = hearing.Free(ctx)
+	}
+	o.meaning = u.grammar.ParseHeard(o.free.Text)
+	return o, hearing, err
+}
+
+// consult asks the first recogniser, and the second only if that leaves doubt.
+func (u *Understander) consult(ctx context.Context, samples []float32) (transcript, error) {
+	var opinions panel
 	for i, recogniser := range u.engines.recognisers {
-		opinion, err := u.transcribe(ctx, recogniser, samples, true)
+		o, hearing, err := u.listen(ctx, recogniser, samples)
 		if err != nil {
-			return heard, err
+			return transcript{}, err
 		}
-		// A second opinion may not overrule a negation or a question that the first heard.
-		if i > 0 && u.loses(heard.free, opinion.text) {
-			break
+		var steered []asr.Reading
+		if i == 0 || u.mayStandAlone(o, opinions[0]) {
+			if text, err := u.plainReading(ctx, o, hearing, samples); err != nil || text != "" {
+				return transcript{text: text, free: o.free.Text}, err
+			}
 		}
-		if heard = opinion; heard.sure {
+		if i == 0 {
+			if text, err := u.likeliestWordConfirms(ctx, o, hearing); err != nil || text != "" {
+				return transcript{text: text, free: text}, err
+			}
+		}
+		if hearing != nil && o.meaning.Outcome != intent.OutcomeConfirm {
+			if steered, err = hearing.Steer(ctx, state{u.grammar.Start()}, o.bounds(samples)); err != nil {
+				return transcript{}, err
+			}
+		}
+		u.consider(&o, steered)
+		opinions = append(opinions, o)
+		best, confidence := u.weigh(opinions, samples)
+		final := i == len(u.engines.recognisers)-1 || !o.mayBeMisheard()
+		if confidence >= neededConfidence(best.meaning, final) {
+			return transcript{text: best.Text, free: o.free.Text}, nil
+		}
+		if final {
 			break
 		}
 	}
-	return heard, nil
+	// The better model's words say best what was wrong, unless the first heard a negation that it lost.
+	last := opinions[len(opinions)-1]
+	if u.loses(opinions[0].free.Text, last.free.Text) {
+		last = opinions[0]
+	}
+	doubtful := slices.ContainsFunc(opinions, func(o opinion) bool { return o.meaning.Acts() })
+	if doubtful && !last.meaning.Acts() && last.meaning.Route != intent.RouteCommand {
+		last = opinions[0] // it was an attempt at a command all the same
+	}
+	return transcript{last.free.Text, last.free.Text, last.meaning.Acts() || isSettled(last.meaning)}, nil
+}
+
+func neededConfidence(m intent.Meaning, final bool) float64 {
+	switch _, holds := m.Holds(); {
+	case holds:
+		return holdConfidence // a hold does not wait for a second opinion
+	case final:
+		return leastConfidence
+	}
+	return highConfidence
+}
+
+// mayBeMisheard is false for clear speech that is like nothing in the grammar.
+func (o opinion) mayBeMisheard() bool {
+	return !isClear(o.free) || o.meaning.Route == intent.RouteCommand && o.meaning.Why != intent.WhyNegated || len(o.candidates) > 0 && isSettled(o.candidates[0].meaning)
+}
+
+// mayStandAlone reports whether a second opinion can be taken as a first would be. A command is always weighed against the first.
+func (u *Understander) mayStandAlone(second, first opinion) bool {
+	_, holds := second.meaning.Holds()
+	switch {
+	case u.loses(first.free.Text, second.free.Text):
+		return false
+	case second.meaning.Outcome == intent.OutcomeConfirm:
+		bent, unread := pinyin.Align(second.free.Text, first.free.Text)
+		return bent <= 2 && unread == 0
+	}
+	return holds || !second.meaning.Acts()
 }
 
 // doubted keeps of a meaning only that something was attempted.
@@ -92,42 +180,4 @@ func doubted(m intent.Meaning) intent.Meaning {
 		doubt.Route, doubt.By, doubt.Outcome = m.Route, m.By, intent.OutcomeAsk
 	}
 	return doubt
-}
-
-func (u *Understander) transcribe(ctx context.Context, recogniser asr.Recogniser, samples []float32, steer bool) (transcript, error) {
-	listener, steerable := recogniser.(asr.Listener)
-	if !steerable {
-		free, err := recogniser.Recognise(ctx, samples, u.hint)
-		return u.judgeFree(free, samples), err
-	}
-	hearing, err := listener.Hear(ctx, samples, u.hint)
-	if err != nil {
-		return transcript{}, err
-	}
-	free, err := hearing.Free(ctx)
-	if err != nil {
-		return transcript{}, err
-	}
-	heard, meaning := u.judgeFree(free, samples), u.grammar.ParseHeard(free.Text)
-	_, holds := meaning.Holds()
-	switch {
-	case meaning.Outcome == intent.OutcomeConfirm:
-		return checkMood(ctx, hearing, free, heard, true)
-	case heard.sure && (holds || !meaning.Acts() || !steer):
-		return heard, nil
-	case heard.sure && isCertain(free):
-		return checkMood(ctx, hearing, free, heard, false)
-	case isCertain(free) && (meaning.Why == intent.WhyIncomplete || meaning.Why == intent.WhyUnknownVehicle):
-		// The answer to a question, such as 二号机, must not grow into a command.
-		return transcript{text: free.Text, free: free.Text, sure: true}, nil
-	case !isSettled(meaning) && !u.loses(free.Text, "停"):
-		if holds, err := scoresAsHold(ctx, hearing, free, samples); err != nil || holds {
-			return transcript{text: "停", free: free.Text, sure: true}, err
-		}
-	}
-	if !steer {
-		return heard, nil
-	}
-	steered, err := hearing.Steer(ctx, state{u.grammar.Start()}, boundsFor(free, samples, meaning.Acts()))
-	return u.judgeSteered(free, steered, samples), err
 }

@@ -18,8 +18,8 @@ func understander(t *testing.T, needs ...string) *Understander {
 	if slices.Contains(needs, models.BGESmallZh) {
 		testenv.Check(t, engines.LoadRouter(t.Context(), folder, router.DefaultSettings()))
 	}
-	if slices.Contains(needs, models.WhisperBase) {
-		testenv.Check(t, engines.LoadRecognisers(folder, 2, models.WhisperBase))
+	if recognisers := slices.DeleteFunc(slices.Clone(needs), func(name string) bool { return !models.IsWhisper(name) }); len(recognisers) > 0 {
+		testenv.Check(t, engines.LoadRecognisers(folder, 2, recognisers...))
 	}
 	return testenv.Must(New(testenv.Site(t), engines))(t)
 }

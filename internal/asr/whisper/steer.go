@@ -15,11 +15,11 @@ import (
 
 const (
 	// A path is dropped once it trails, by this much log-probability, one that has got as far.
-	beamDepth = 7
+	beamDepth = 8
 	beamSize  = 4
 	maxPaths  = 24
 	// Sentences that trail the best by more than this are no rivals.
-	rivalDepth = 4
+	rivalDepth = 4.5
 	// Besides the tokens that spell what the automaton expects, this many of the model's own favourites are tried by sound.
 	maxFavourites = 32
 	maxReadings   = 16
@@ -35,11 +35,9 @@ type path struct {
 	// words is the sentence alone, and text has the model's punctuation too.
 	words, text string
 	// partial is the start of a character that the next token must finish.
-	partial       string
-	paused        bool
-	score, strain float64
-	// forced is the strain on the character being read.
-	forced float64
+	partial string
+	paused  bool
+	score   float64
 }
 
 // progress orders paths by how much they have read, since tokens differ in length.
@@ -78,7 +76,7 @@ func (h *hearing) Steer(ctx context.Context, start asr.State, bounds asr.Bounds)
 	}
 	var readings []asr.Reading
 	for _, p := range s.finished.best(maxReadings) {
-		readings = append(readings, asr.Reading{Text: p.text, LogProb: p.score, Strain: p.strain})
+		readings = append(readings, asr.Reading{Text: p.text, LogProb: p.score})
 	}
 	return readings, nil
 }
@@ -120,7 +118,6 @@ func (s *search) nextBeam() []path {
 func (s *search) expand(p path) {
 	if end := p; p.partial == "" && utf8.RuneCountInString(p.words) >= max(1, s.MinChars) && p.state.Accepts() {
 		if end.pay(endOfText); end.score >= s.Floor {
-			end.paused = false
 			s.finished.merge(end)
 		}
 	}
@@ -144,10 +141,7 @@ func (s *search) expand(p path) {
 	}
 }
 
-func (p *path) pay(token int) {
-	p.score, p.forced = p.score+p.next(token), p.forced+p.next(p.best)-p.next(token)
-	p.strain = max(p.strain, p.forced)
-}
+func (p *path) pay(token int) { p.score += p.next(token) }
 
 // merge adds together the spellings of one sentence, and goes on with the likeliest.
 func (s spellings) merge(p path) {
@@ -206,15 +200,14 @@ func (p path) read(bytes string, floor float64) (paths []path) {
 		return p.read(bytes[size:], floor)
 	}
 	if unicode.IsSpace(char) || p.words != "" && strings.ContainsRune("，,。.、！!？?", char) {
-		p.text, p.paused, p.forced = p.text+string(char), true, 0
+		p.text, p.paused = p.text+string(char), true
 		return append(paths, p.read(bytes[size:], floor)...)
 	}
 	for expected, distance := range p.state.Alike(char) {
 		next := p
-		if next.score, next.forced = p.score-mishearing[distance], p.forced+mishearing[distance]; next.score < floor {
+		if next.score -= mishearing[distance]; next.score < floor {
 			continue
 		}
-		next.strain, next.forced = max(p.strain, next.forced), 0
 		next.state, next.words, next.text, next.paused = p.state.Next(expected), p.words+string(expected), p.text+string(expected), false
 		paths = append(paths, next.read(bytes[size:], floor)...)
 	}
