@@ -44,11 +44,7 @@ func (u *unit) newOrder(step plan.Step, from origin) *order {
 	c.record(store.Entry{
 		Type: store.CommandEntry, ID: o.id, Vehicle: u.vehicle.ID, Action: string(action), Status: store.Sent,
 		Proposal: from.proposal, Text: from.text, ConfirmedBy: from.confirmedBy,
-	}, struct {
-		fleet.Values
-		Place  string        `json:"place,omitempty"`
-		PartOf intent.Action `json:"part_of,omitempty"`
-	}{values, step.Place, step.PartOf()})
+	}, plan.DetailsOf(step, values))
 	return o
 }
 

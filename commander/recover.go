@@ -3,7 +3,6 @@ package commander
 import (
 	"encoding/json"
 
-	"voiced/internal/fleet"
 	"voiced/internal/intent"
 	"voiced/internal/plan"
 	"voiced/store"
@@ -25,12 +24,7 @@ func (c *core) recover(entries []store.Entry) {
 }
 
 func journalledStep(entry store.Entry) plan.Step {
-	var details struct {
-		fleet.Values
-		Place string
-	}
+	var details plan.Details
 	_ = json.Unmarshal(entry.Details, &details) // without them, the step only has no target
-	step := plan.Step{Action: intent.Action(entry.Action), Place: details.Place}
-	step.To.Lat, step.To.Lon, step.To.HeightM = valueOr(details.Lat, 0), valueOr(details.Lon, 0), valueOr(details.HeightM, 0)
-	return step
+	return details.Step(intent.Action(entry.Action))
 }

@@ -59,7 +59,7 @@ func (d *Dialog) advise(ctx context.Context, m intent.Meaning) (line phrase.Line
 	}
 	if !advice.Fixed {
 		if worded, err := d.llm.Reword(ctx, m.Text, advice.Text); err == nil {
-			advice.Text = worded
+			advice.Text, advice.Partial = worded, advice.Partial || len(worded) < len(advice.Text)*9/10
 		}
 	}
 	return phrase.Advice(advice.Source, advice.Heading, advice.Text, advice.Partial)

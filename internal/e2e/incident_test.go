@@ -102,7 +102,7 @@ func TestADeploymentFromAnEmptySiteToTheReport(t *testing.T) {
 	check := func() {
 		t.Helper()
 		testenv.Must(b.voiced("report", "--out", "report.html", "--out", "report.csv", "--out", "tracks.kml"))(t)
-		both := []string{"一号机发现一人", "文字确认", "目标在禁飞区内", "搜索发现点", "电量只够返航", "已设立油库禁飞区", "历时", "已作废"}
+		both := []string{"一号机发现一人", "前往营地北侧六百米", "文字确认", "目标在禁飞区内", "搜索发现点", "电量只够返航", "已设立油库禁飞区", "历时", "已作废"}
 		b.wantFile("report.html", append(both, "河谷行动报告", "UTC&#43;08:00", "<b>80.00</b>", "发现点已全部搜完")...)
 		b.wantFile("report.csv", append(both, "30.905412,103.700000,60")...)
 		b.wantFile("tracks.kml", "<LineString>", "<coordinates>103.7000000,30.90541")

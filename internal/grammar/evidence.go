@@ -15,7 +15,7 @@ func (g *Grammar) MayOrder(text string) bool {
 
 // Quantities lists the values that a sentence gives outside its names, each as a command with that one value.
 // A length, or a number with no unit, is a distance. It returns false if any is doubtful.
-func (g *Grammar) Quantities(text string) (values []intent.Command, clear bool) {
+func (g *Grammar) Quantities(text string) (values []intent.Command, certain bool) {
 	m := g.newMatcher(readSentence(text), false)
 	longest := func(rule string, at int) match {
 		return slices.MaxFunc(append([]match{{end: at}}, m.from(rule, at)...), func(a, b match) int { return a.end - b.end })

@@ -251,13 +251,26 @@ func TestTheAutomatonLetsRivalsWinButNeverConfirms(t *testing.T) {
 
 func TestTheManualsExamples(t *testing.T) {
 	g, manual := sampleGrammar(t), testenv.Must(os.ReadFile(filepath.Join(testenv.Root(), "docs", "language.md")))(t)
-	rows := regexp.MustCompile("(?m)^\\| [A-Z][^|]+ \\| ([^|`]+) \\| `(\\w+)` \\|$").FindAllStringSubmatch(string(manual), -1)
+	rows := regexp.MustCompile("(?m)^\\| [A-Z[][^|]+ \\| ([^|`]+) \\| `(\\w+)` \\|$").FindAllStringSubmatch(string(manual), -1)
 	for _, row := range rows {
 		if m := g.Parse(row[1]); string(m.Outcome) != row[2] && !strings.HasPrefix(brief(m), row[2]+" ") {
 			t.Errorf("%s => %s, and the manual says %s", row[1], brief(m), row[2])
 		}
 	}
 	if len(rows) < 20 {
+		t.Errorf("only %d examples were found", len(rows))
+	}
+}
+
+func TestTheManualsQuestionsAreOfTheirKinds(t *testing.T) {
+	g, manual := sampleGrammar(t), testenv.Must(os.ReadFile(filepath.Join(testenv.Root(), "docs", "answers.md")))(t)
+	rows := regexp.MustCompile("(?m)^\\| `(\\w+)` \\| ([^|]+) \\| [^|]+ \\|$").FindAllStringSubmatch(string(manual), -1)
+	for _, row := range rows {
+		if m := g.Parse(row[2]); m.Query == nil || string(m.Query.Kind) != row[1] {
+			t.Errorf("%s => %s, and the manual says %s", row[2], brief(m), row[1])
+		}
+	}
+	if len(rows) < 16 {
 		t.Errorf("only %d examples were found", len(rows))
 	}
 }

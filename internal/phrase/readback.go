@@ -50,11 +50,11 @@ func stepClauses(s plan.Step, flies bool) (clauses []Line) {
 	case intent.Goto:
 		switch {
 		case !flies:
-			clauses = []Line{join("前往", destination(s)), distance}
+			clauses = []Line{join("前往", Destination(s)), distance}
 		case s.Before == fleet.Ground:
-			clauses = []Line{{"起飞"}, join("飞往", destination(s)), distance, height}
+			clauses = []Line{{"起飞"}, join("飞往", Destination(s)), distance, height}
 		default:
-			clauses = []Line{join("飞往", destination(s)), distance, height}
+			clauses = []Line{join("飞往", Destination(s)), distance, height}
 		}
 	case intent.Move:
 		clauses = []Line{join(directionWord(s.Direction), metres(s.DistanceM))}
@@ -127,7 +127,8 @@ func heightChange(s plan.Step) string {
 	return "保持高度"
 }
 
-func destination(s plan.Step) Line {
+// Destination says where a goto ends.
+func Destination(s plan.Step) Line {
 	if s.Place == "" {
 		return coordinates(s.To.Point)
 	}

@@ -74,7 +74,7 @@ func doneWords(s plan.Step) Line {
 		return Line{"已绕完一圈"}
 	case intent.Goto, intent.Move:
 		if s.Place != "" {
-			return join("已到达", destination(s))
+			return join("已到达", Destination(s))
 		}
 		return Line{"已到位"}
 	case intent.Takeoff, intent.SetHeight:

@@ -167,7 +167,7 @@ func UnderWay(s Sighting) Line {
 			left += leg.Duration()
 		}
 	case step.Action == intent.Goto && step.Place != "":
-		doing = join("正在前往", destination(step))
+		doing = join("正在前往", Destination(step))
 	}
 	if step.Leg == nil && step.LengthM() > atPlaceM {
 		rest = join("还有", about(step.LengthM()))

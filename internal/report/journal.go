@@ -7,21 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"voiced/internal/fleet"
-	"voiced/internal/geo"
 	"voiced/internal/intent"
 	"voiced/internal/phrase"
 	"voiced/internal/plan"
 	"voiced/internal/site"
 	"voiced/store"
 )
-
-// order is the details of a command's entry.
-type order struct {
-	fleet.Values
-	Place  string        `json:"place"`
-	PartOf intent.Action `json:"part_of"`
-}
 
 // addJournal also brings the site up to date, so that each entry is worded by the site of its time.
 func (r *Report) addJournal(entries []store.Entry) {
@@ -31,7 +22,7 @@ func (r *Report) addJournal(entries []store.Entry) {
 		each := row{Time: e.Time, Vehicle: r.vehicle(e.Vehicle), Said: e.Text, Consent: consent(e)}
 		switch e.Type {
 		case store.CommandEntry:
-			o := details[order](e)
+			o := details[plan.Details](e)
 			each = commandRow(each, e, o)
 			key := [3]string{e.Proposal, e.Vehicle, string(o.PartOf) + o.Place}
 			if i, begun := patterns[key]; begun && o.PartOf != "" {
@@ -79,11 +70,12 @@ func consent(e store.Entry) string {
 	return ""
 }
 
-func commandRow(each row, e store.Entry, o order) row {
-	action := cmp.Or(o.PartOf, intent.Action(e.Action))
+func commandRow(each row, e store.Entry, o plan.Details) row {
+	step := o.Step(intent.Action(e.Action))
+	action := cmp.Or(o.PartOf, step.Action)
 	each.Category, each.What = command, cmp.Or(phrase.ActionWord(action), e.Action)+o.Place
-	if action == intent.Goto && o.Place != "" {
-		each.What = "前往" + o.Place
+	if action == intent.Goto {
+		each.What = "前往" + phrase.Destination(step).String()
 	}
 	for _, value := range []struct {
 		format string
@@ -93,8 +85,8 @@ func commandRow(each row, e store.Entry, o order) row {
 			each.What += fmt.Sprintf(value.format, *value.number)
 		}
 	}
-	if o.Lat != nil && o.Lon != nil && o.PartOf == "" {
-		each.Position, each.HeightM = geo.Point{Lat: *o.Lat, Lon: *o.Lon}, *cmp.Or(o.HeightM, new(0.0))
+	if o.PartOf == "" {
+		each.Position, each.HeightM = step.To.Point, step.To.HeightM
 	}
 	each.Result = map[store.Status]string{
 		store.Sent: "已发出", store.Accepted: "执行中", store.Done: "已完成", store.Rejected: "设备拒绝",

@@ -165,6 +165,9 @@ func (r *Report) positioned(each row, positions []ledger.Position) row {
 func (r *Report) addSortie(flight track.Sortie) {
 	lengthM, highestM := flight.Extent()
 	first, last := flight[0], flight.End()
+	if first.Grounded { // that fix is older than the command to take off
+		first.Time = flight[1].Time
+	}
 	seconds := int(last.Time.Sub(first.Time).Round(time.Second).Seconds())
 	each := row{
 		Time: first.Time, Category: sortie, Vehicle: r.vehicle(first.Vehicle), Result: "结束于 " + r.local(last.Time),

@@ -60,8 +60,8 @@ func (u *Understander) Fallback(ctx context.Context, m intent.Meaning) intent.Me
 // bearsOut reports whether commands use every vehicle, place and number of the sentence, and nothing else.
 func (u *Understander) bearsOut(text string, outline grammar.Outline, commands []intent.Command) bool {
 	const maxCommands = 5
-	spoken, clear := u.grammar.Quantities(text)
-	if !clear || len(commands) == 0 || len(commands) > maxCommands || !u.grammar.MayOrder(text) {
+	spoken, certain := u.grammar.Quantities(text)
+	if !certain || len(commands) == 0 || len(commands) > maxCommands || !u.grammar.MayOrder(text) {
 		return false
 	}
 	var vehicles, places []string

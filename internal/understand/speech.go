@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"voiced/internal/asr"
 	"voiced/internal/grammar"
@@ -133,16 +132,17 @@ func (u *Understander) consult(ctx context.Context, samples []float32) (transcri
 			break
 		}
 	}
-	// The better model's words say best what was wrong, unless the first heard a negation that it lost.
-	last := opinions[len(opinions)-1]
-	if u.loses(opinions[0].free.Text, last.free.Text) {
-		last = opinions[0]
+	return u.unsettled(opinions), nil
+}
+
+// unsettled gives the better model's words, which say best what was wrong. But a negation that the first heard is not lost,
+// and nor is an attempt at a command, which must cancel the waiting proposal.
+func (u *Understander) unsettled(opinions panel) transcript {
+	first, o := opinions[0], opinions[len(opinions)-1]
+	if u.loses(first.free.Text, o.free.Text) || first.meaning.Route == intent.RouteCommand && o.meaning.Route != intent.RouteCommand {
+		o = first
 	}
-	doubtful := slices.ContainsFunc(opinions, func(o opinion) bool { return o.meaning.Acts() })
-	if doubtful && !last.meaning.Acts() && last.meaning.Route != intent.RouteCommand {
-		last = opinions[0] // it was an attempt at a command all the same
-	}
-	return transcript{last.free.Text, last.free.Text, last.meaning.Acts() || isSettled(last.meaning)}, nil
+	return transcript{text: o.free.Text, free: o.free.Text, doubtful: isSettled(o.meaning)}
 }
 
 func neededConfidence(m intent.Meaning, final bool) float64 {

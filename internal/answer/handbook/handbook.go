@@ -92,7 +92,8 @@ func isLitter(name string) bool {
 func (h *Handbook) add(full, name string) error {
 	extension := strings.ToLower(path.Ext(name))
 	read := map[string]func([]byte) ([]section, error){".md": markdownSections, ".markdown": markdownSections, ".txt": textSections}[extension]
-	if read == nil && name != rulesFile {
+	isRules := slices.Contains([]string{"rules.yaml", "rules.yml"}, strings.ToLower(name))
+	if read == nil && !isRules {
 		return fmt.Errorf("%s: only Markdown (.md) and text (.txt) files are read", full)
 	}
 	if info, err := os.Stat(full); err == nil && !info.Mode().IsRegular() { // reading a pipe would never end
@@ -102,8 +103,9 @@ func (h *Handbook) add(full, name string) error {
 	if err != nil {
 		return err
 	}
-	if name == rulesFile {
-		h.rules, err = readRules(full, data)
+	if isRules {
+		rules, err := readRules(full, data)
+		h.rules = append(h.rules, rules...)
 		return err
 	}
 	sections, err := read(data)

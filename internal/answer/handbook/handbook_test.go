@@ -132,3 +132,19 @@ func TestAnUnreadableFileIsNamedAndSkipped(t *testing.T) {
 	_, problems = Open(filepath.Join(dir, "absent"))
 	testenv.WantError(t, errors.Join(problems...), "absent", "no such file")
 }
+
+func FuzzSections(f *testing.F) {
+	f.Add("# 一\n## 处置\n- a\n\n|a|b|\n|-|-|\n|1|2|\n\n二、溺水\n  不要下水。")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, read := range []func([]byte) ([]section, error){markdownSections, textSections} {
+			sections, _ := read([]byte(text))
+			for _, s := range sections {
+				for _, p := range s.passages("a") {
+					if strings.ContainsAny(p.Text, "\n\x1b") {
+						t.Errorf("%q gave %q", text, p.Text)
+					}
+				}
+			}
+		}
+	})
+}

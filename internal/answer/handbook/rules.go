@@ -11,10 +11,7 @@ import (
 	"voiced/internal/strictyaml"
 )
 
-const (
-	rulesFile    = "rules.yaml"
-	rulesVersion = 1
-)
+const rulesVersion = 1
 
 // rule gives a fixed answer. With topics and a condition, both must hold.
 type rule struct {

@@ -52,6 +52,7 @@ rules:
     - "起飞|返航|降落|悬停|'升空|召回|飞往|飞到|飞去|前往|上升|下降|爬升|升到|降到|高度|前进|后退|左转|右转|环绕|盘旋'"
     - "'(向|往|朝) (东|南|西|北|前|后|左|右|上|下)'"
     - "'取消|作废|撤销|算了|不要|不对|别' | <go> {place}"
+    - "'限高' | '设|划' ['为|成|立|置|个|一个'] '禁飞' | '禁飞区' '设|划'"
   # So is one with a vehicle's name, unless the router finds it to be a question.
   name_cue: "<numbered_vehicle> | {alias} | <dog>"
 
