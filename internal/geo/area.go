@@ -18,9 +18,12 @@ type Area struct {
 // NewArea takes polygons with closed rings of longitude and latitude.
 func NewArea(polygons orb.MultiPolygon) Area { return Area{polygons, polygons.Bound()} }
 
+// CircleCorners is how many a Circle has.
+const CircleCorners = 48
+
 // Circle is a polygon that encloses every point within a radius, and little more.
 func Circle(centre Point, radiusM float64) Area {
-	const corners = 48
+	const corners = CircleCorners
 	var ring orb.Ring
 	for i := range corners + 1 {
 		ring = append(ring, centre.Moved(360*float64(i%corners)/corners, radiusM/math.Cos(math.Pi/corners)).orb())

@@ -30,9 +30,13 @@ func (p Point) Valid() bool {
 // metresPerDegree is the ellipsoid's scale at a latitude. Treating it as constant
 // along a path errs by under a centimetre over the few kilometres of a site.
 func metresPerDegree(lat float64) (east, north float64) {
+	return ellipsoidScale(equatorM, eccentricitySquared, lat)
+}
+
+func ellipsoidScale(radiusM, e2, lat float64) (east, north float64) {
 	sin, cos := math.Sincos(lat * math.Pi / 180)
-	w := math.Sqrt(1 - eccentricitySquared*sin*sin)
-	return equatorM * cos / w * math.Pi / 180, equatorM * (1 - eccentricitySquared) / (w * w * w) * math.Pi / 180
+	w := math.Sqrt(1 - e2*sin*sin)
+	return radiusM * cos / w * math.Pi / 180, radiusM * (1 - e2) / (w * w * w) * math.Pi / 180
 }
 
 // toward gives q as metres east and north of p.

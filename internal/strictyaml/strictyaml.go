@@ -81,6 +81,12 @@ func (d *Document) Problem(key, format string, args ...any) {
 	d.problems = append(d.problems, fmt.Errorf("%s: %s", where, fmt.Sprintf(format, args...)))
 }
 
+// Has reports whether the file gives a key.
+func (d *Document) Has(key string) bool { return d.lines[key] > 0 }
+
+// Abbreviated is a struct that may also be written as one piece of text. A list of one may be written as the item.
+type Abbreviated interface{ Expand(text string) }
+
 // Within records a problem unless value lies from low to high.
 func Within[T int | float64 | time.Duration](d *Document, key string, value, low, high T) {
 	if value < low || value > high {
@@ -105,8 +111,11 @@ func (d *Document) decode(node *yaml.Node, out reflect.Value, key string) {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
 	}
-	switch {
+	switch short, abbreviated := out.Addr().Interface().(Abbreviated); {
 	case node.Tag == "!!null": // keeps the default
+		delete(d.lines, key)
+	case abbreviated && node.Kind == yaml.ScalarNode:
+		short.Expand(node.Value)
 	case out.Kind() == reflect.Struct, out.Kind() == reflect.Map:
 		d.decodeMapping(node, out, key)
 	case out.Kind() == reflect.Slice:
@@ -119,7 +128,8 @@ func (d *Document) decode(node *yaml.Node, out reflect.Value, key string) {
 func (d *Document) decodeList(node *yaml.Node, out reflect.Value, key string) {
 	items := node.Content
 	switch {
-	case node.Kind == yaml.ScalarNode && out.Type().Elem().Kind() == reflect.String:
+	case node.Kind == yaml.ScalarNode && out.Type().Elem().Kind() == reflect.String,
+		node.Kind != yaml.SequenceNode && reflect.PointerTo(out.Type().Elem()).Implements(reflect.TypeFor[Abbreviated]()):
 		items = []*yaml.Node{node}
 	case node.Kind != yaml.SequenceNode:
 		d.Problem(key, "expected a list")
@@ -171,11 +181,11 @@ func (d *Document) decodeMember(node *yaml.Node, out reflect.Value, name, key st
 		return
 	}
 	var known []string
-	for field, value := range out.Fields() {
+	for _, field := range reflect.VisibleFields(out.Type()) {
 		switch tag := field.Tag.Get("yaml"); tag {
 		case "":
 		case name:
-			d.decode(node, value, key)
+			d.decode(node, out.FieldByIndex(field.Index), key)
 			return
 		default:
 			known = append(known, tag)
