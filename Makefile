@@ -1,6 +1,8 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 TEST_MODELS := $(abspath $(or $(VOICED_MODELS),.cache/models))
 TEST_FLAGS ?= -race
+# Tests that run in parallel mostly wait for simulated vehicles.
+TEST_PARALLEL ?= 8
 PACKAGES ?= ./...
 
 # silero-vad-go needs ONNX Runtime's headers, which onnxruntime_go carries.
@@ -23,7 +25,7 @@ test-models: build
 # Packages run one at a time, because the end-to-end tests play audio in real time.
 test: test-models
 	@scripts/need.sh --optional mosquitto pulseaudio paplay espeak-ng
-	VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) go test -tags $(TAGS) -p 1 -count 1 -timeout 20m $(TEST_FLAGS) $(PACKAGES)
+	VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) go test -tags $(TAGS) -p 1 -parallel $(TEST_PARALLEL) -count 1 -timeout 20m $(TEST_FLAGS) $(PACKAGES)
 
 bench: test-models
 	@scripts/need.sh mosquitto pulseaudio paplay
@@ -34,8 +36,8 @@ lint: compilers
 	$(WITH_CGO) go vet -tags $(TAGS) ./...
 	$(WITH_CGO) golangci-lint run --build-tags $(TAGS)
 	shellcheck scripts/*.sh .ci/run
-	ruff check scripts
-	mypy --strict --ignore-missing-imports scripts
+	ruff check scripts examples internal
+	mypy --strict --ignore-missing-imports scripts examples
 
 clean:
 	rm -rf bin

@@ -53,10 +53,11 @@ type write struct {
 func (c *core) setSite(s *site.Site) {
 	units := map[string]*unit{}
 	for _, vehicle := range s.Vehicles {
-		if units[vehicle.ID] = c.units[vehicle.ID]; units[vehicle.ID] == nil {
-			units[vehicle.ID] = &unit{core: c}
+		u := c.units[vehicle.ID]
+		if u == nil || u.vehicle.Connection != vehicle.Connection {
+			u = &unit{core: c}
 		}
-		units[vehicle.ID].vehicle = vehicle
+		u.vehicle, units[vehicle.ID] = vehicle, u
 	}
 	c.site, c.units = s, units
 }

@@ -96,10 +96,12 @@ func (o *order) release() (wire fleet.Order, mayGo bool) {
 	for _, older := range u.before(o) {
 		older.superseded = older.superseded || o.moves() && older.moves()
 	}
-	wire = fleet.Order{ID: o.id, Vehicle: u.vehicle.ID, IssuedAt: u.clock()}
+	wire = fleet.Order{ID: o.id, Vehicle: u.vehicle.ID, IssuedAt: u.clock(), Within: o.allowance()}
+	wire.Lifts = u.vehicle.Flies() && o.step.Before == fleet.Ground
+	wire.CruiseM, wire.ReturnM, wire.CruiseMPS = o.step.CruiseM(), o.step.ReturnM, min(o.step.CruiseMPS, u.core.site.Limits.MaxSpeedMPS)
 	wire.Action, wire.Values = wireForm(u.vehicle, o.step)
 	if !isHold {
-		o.deadline, wire.ExpiresAt = now.Add(replyDeadline), wire.IssuedAt.Add(orderLife)
+		o.deadline, wire.ExpiresAt = now.Add(replyDeadline), wire.IssuedAt.Add(fleet.OrderLife)
 	}
 	return wire, true
 }

@@ -23,6 +23,12 @@ func (c *core) hold(named []string, text string) (result Result) {
 	}
 	for _, u := range c.each() {
 		held := slices.Contains(named, u.vehicle.ID) || len(named) == 0 && u.mayBeMoving()
+		if u.vehicle.Watch {
+			if held && len(named) > 0 {
+				result.Refusals = append(result.Refusals, plan.Finding{Code: plan.Unsupported, Vehicle: u.vehicle.ID, Detail: plan.Watched})
+			}
+			continue
+		}
 		if held {
 			u.rememberWork()
 		}

@@ -12,13 +12,9 @@ import (
 )
 
 const (
-	// orderLife is how long a vehicle may still act on an order after it is sent.
-	orderLife     = 3 * time.Second
-	replyDeadline = orderLife + time.Second
+	replyDeadline = fleet.OrderLife + time.Second
 	// settleDeadline is how long telemetry has to bear out a reply of done.
 	settleDeadline = 5 * time.Second
-	// An order that does not end within twice its estimate and this is overdue.
-	endAllowance = 30 * time.Second
 )
 
 // order is one step on its way to a vehicle, followed to its end. Its dispatch is in dispatch.go.
@@ -40,6 +36,9 @@ type order struct {
 
 // moves reports whether the order takes charge of the vehicle's motion, and so ends any earlier one that does.
 func (o *order) moves() bool { return !o.step.Action.IsCamera() && o.step.Action != intent.SetSpeed }
+
+// allowance is how long the order may take before it is overdue.
+func (o *order) allowance() time.Duration { return 2*o.step.Duration() + o.unit.vehicle.Slack() }
 
 func (o *order) lost() bool { return o.status == store.Unknown }
 
@@ -67,6 +66,10 @@ func (o *order) answer(r fleet.Reply) {
 	if o.phase < released {
 		return
 	}
+	if r.Status == fleet.Unanswered {
+		o.giveUp(plan.NoReply)
+		return
+	}
 	first := !o.answered
 	o.answered = true
 	switch r.Status {
@@ -84,7 +87,7 @@ func (o *order) answer(r fleet.Reply) {
 			return
 		}
 		o.accept()
-	case fleet.Done:
+	default:
 		if first {
 			o.become(store.Accepted, "")
 		}
@@ -103,7 +106,7 @@ func (o *order) answer(r fleet.Reply) {
 
 func (o *order) accept() {
 	if o.step.Action != intent.Hold {
-		o.deadline = o.unit.core.now.Add(2*o.step.Duration() + endAllowance)
+		o.deadline = o.unit.core.now.Add(o.allowance())
 		// Later steps and quick ones are reported only when they end, unless their fate had been given as unknown.
 		if o.awaited && o.step.Travels() || o.lost() {
 			o.report(plan.Accepted, "", "")

@@ -17,7 +17,7 @@ const (
 	// A hovering drone wanders less than this.
 	driftM, driftHeightM = 5, 3
 	// An order is done, and a landing is at home, within this.
-	arrivedM, arrivedHeightM = 10, 3
+	arrivedM, arrivedHeightM = fleet.ArrivedM, fleet.ArrivedHeightM
 )
 
 // planner follows one vehicle through its commands, to give each step its start and target.
@@ -30,6 +30,7 @@ type planner struct {
 	state     fleet.State
 	heading   *float64
 	cruiseMPS float64
+	returnM   float64
 
 	commands int
 	steps    []plan.Step
@@ -40,6 +41,7 @@ func newPlanner(s *site.Site, u *unit, status plan.Status) *planner {
 	p := &planner{
 		site: s, vehicle: u.vehicle, home: status.Home,
 		pose: status.Pose, state: startingState(status), heading: status.HeadingDeg, cruiseMPS: cmp.Or(u.cruiseMPS, u.vehicle.SpeedMPS),
+		returnM: valueOr(status.ReturnHeightM, 0),
 	}
 	p.pose.HeightM = math.Round(p.pose.HeightM)
 	if p.state == fleet.Ground || !u.vehicle.Flies() {
@@ -142,6 +144,7 @@ func (p *planner) take(step plan.Step) {
 		step.To.HeightM = 0
 		step.AtHome = p.home != nil && step.To.Valid() && p.home.Distance(step.To.Point) <= arrivedM
 	}
+	p.fixHeights(&step)
 	if step.Action == intent.Goto && step.LengthM() > arrivedM {
 		p.heading = new(step.From.Bearing(step.To.Point))
 	}
@@ -152,6 +155,20 @@ func (p *planner) take(step plan.Step) {
 		}
 	}
 	p.steps = append(p.steps, step)
+}
+
+// fixHeights notes the heights that the vehicle chooses for itself.
+func (p *planner) fixHeights(step *plan.Step) {
+	switch {
+	case !step.Travels() || step.Action == intent.Land:
+	case step.Action == intent.Return:
+		step.LeastCruiseM = p.returnM
+	default:
+		if step.LeastCruiseM = p.vehicle.LeastCruiseM(); p.state == fleet.Ground {
+			p.returnM = cmp.Or(p.vehicle.TakeoffReturnM(p.site.Limits), p.returnM)
+		}
+	}
+	step.ReturnM = p.returnM
 }
 
 // resume plans interrupted work afresh, towards the targets that it had.

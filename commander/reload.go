@@ -13,8 +13,13 @@ import (
 // reload takes a new site. A vehicle whose path the new site forbids is held, unless it is already coming in.
 func (c *core) reload(s *site.Site) error {
 	for _, u := range c.each() {
-		if _, kept := s.Vehicle(u.vehicle.ID); !kept && len(u.status().Route) > 0 {
+		next, kept := s.Vehicle(u.vehicle.ID)
+		busy := len(u.status().Route) > 0 || slices.ContainsFunc(u.orders, func(o *order) bool { return !o.lost() })
+		switch {
+		case busy && !kept:
 			return fmt.Errorf("the new site lacks %s, which is carrying out a command", u.vehicle.ID)
+		case busy && next.Connection != u.vehicle.Connection:
+			return fmt.Errorf("the new site changes how %s is reached, while it is carrying out a command", u.vehicle.ID)
 		}
 	}
 	if c.proposal != nil {
@@ -30,7 +35,7 @@ func (c *core) reload(s *site.Site) error {
 		}
 		route[0].Before = status.State
 		findings := slices.DeleteFunc(safety.Check(world, []plan.Plan{{Vehicle: u.vehicle, Steps: route}}), func(f plan.Finding) bool {
-			return !slices.Contains([]plan.Code{plan.NoFly, plan.KeepIn, plan.Ceiling, plan.Floor, plan.Range}, f.Code)
+			return !slices.Contains([]plan.Code{plan.NoFly, plan.KeepIn, plan.Ceiling, plan.Floor, plan.Range}, f.Code) || f.Detail == plan.NotKnown && f.Advisory
 		})
 		if len(findings) == 0 {
 			continue

@@ -39,6 +39,9 @@ func loadAll(path string) (*config.Config, *site.Site, error) {
 		return c, nil, errors.Join(configErr, fmt.Errorf("%s: site: %w", path, err))
 	}
 	s, siteErr := site.Load(c.Site)
+	if brokers, err := c.VehicleBrokers(); err == nil && siteErr == nil {
+		siteErr = brokers.Check(s)
+	}
 	return c, s, errors.Join(configErr, siteErr)
 }
 

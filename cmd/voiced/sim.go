@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"voiced/internal/fleet"
 	"voiced/internal/geo"
 	"voiced/internal/link"
 	"voiced/internal/sim"
@@ -19,9 +20,9 @@ import (
 func simCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "sim",
-		Short: "Simulate a site's vehicles on any MQTT broker",
-		Long: "Simulate a site's vehicles on any MQTT broker. Never use a broker that real vehicles with the same ids use.\n\n" +
-			"A fault is none, reject, silent, failsafe, manual or battery=PERCENT.\n" +
+		Short: "Simulate a site's JSON vehicles on their brokers",
+		Long: "Simulate a site's JSON vehicles on their brokers. Never use a broker that real vehicles with the same ids use.\n\n" +
+			"A fault is none, reject, silent, mute, failsafe, manual or battery=PERCENT.\n" +
 			"To give one while it runs, publish it to voiced/v1/sim/ID/fault.",
 		Example: "  voiced sim --config voiced.yaml --speed 10 --fault uav-2:reject",
 		Args:    cobra.NoArgs,
@@ -41,10 +42,12 @@ func simCommand() *cobra.Command {
 			return err
 		}
 		c.MQTT.URL = cmp.Or(*brokerURL, c.MQTT.URL)
-		c.MQTT.ClientID = "" // the daemon's own would disconnect it
-		broker, brokerErr := c.MQTT.Broker()
+		brokers, brokerErr := c.VehicleBrokers()
 		s, err := site.Load(cmp.Or(*sitePath, c.Site))
 		if err := errors.Join(brokerErr, err); err != nil {
+			return err
+		}
+		if err := brokers.Check(s); err != nil {
 			return err
 		}
 		start, err := simHome(s, *home)
@@ -55,8 +58,17 @@ func simCommand() *cobra.Command {
 			return errors.New("--speed must be above 0 and at most 1000")
 		}
 		log := newLogger(slog.LevelInfo)
-		connection := link.NewMQTT(broker, log)
-		vehicles := sim.New(s, start, *speedUp, connection, log)
+		connections := map[string]*link.Conn{}
+		vehicles := sim.New(s, start, *speedUp, func(v site.Vehicle) fleet.Transport {
+			if broker := brokers[v.Broker]; connections[v.Broker] == nil {
+				broker.ClientID = "" // the daemon's own would disconnect it
+				connections[v.Broker] = link.New(broker, log)
+			}
+			return connections[v.Broker]
+		}, log)
+		if len(connections) == 0 {
+			return errors.New("the site has no vehicle with the json protocol, which is the only one simulated")
+		}
 		for _, text := range *faults {
 			id, fault, _ := strings.Cut(text, ":")
 			if err := vehicles.Inject(id, fault); err != nil {
@@ -65,7 +77,9 @@ func simCommand() *cobra.Command {
 		}
 		var running sync.WaitGroup
 		defer running.Wait()
-		running.Go(func() { connection.Run(command.Context()) })
+		for _, connection := range connections {
+			running.Go(func() { connection.Run(command.Context()) })
+		}
 		vehicles.Run(command.Context())
 		return nil
 	}

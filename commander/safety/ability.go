@@ -7,8 +7,13 @@ import (
 )
 
 func ability(s subject) []plan.Finding {
-	unable := !s.vehicle.Can(s.Action) ||
-		!s.vehicle.Flies() && s.To.HeightM != s.From.HeightM ||
-		math.Abs(s.Degrees) > 360
-	return when(unable, plan.Finding{Code: plan.Unsupported, Subject: string(s.Action)})
+	switch {
+	case s.vehicle.Watch:
+		return []plan.Finding{{Code: plan.Unsupported, Detail: plan.Watched}}
+	case s.status.Foreign:
+		return []plan.Finding{{Code: plan.Unsupported, Detail: plan.Foreign}}
+	case !s.vehicle.Takes(s.Action), !s.vehicle.Flies() && s.To.HeightM != s.From.HeightM, math.Abs(s.Degrees) > 360:
+		return []plan.Finding{{Code: plan.Unsupported, Subject: string(s.Action)}}
+	}
+	return when(s.SpeedMPS != nil && !s.vehicle.TakesSpeed(*s.SpeedMPS), plan.Finding{Code: plan.Unsupported, Detail: plan.WholeSpeed})
 }

@@ -30,7 +30,7 @@ func swept(step plan.Step) []space {
 	if !step.Travels() || !step.From.Valid() || !step.To.Valid() {
 		return nil
 	}
-	cruise := max(step.From.HeightM, step.To.HeightM)
+	cruise := step.CruiseM()
 	start, end := spaceAt(step.From), spaceAt(step.To)
 	start.high, end.high = cruise, cruise
 	return []space{start, {geo.Segment{From: step.From.Point, To: step.To.Point}, cruise, cruise}, end}
@@ -82,7 +82,9 @@ func (s subject) claimedBy(other site.Vehicle) (spaces []space) {
 	case status.State == fleet.Landing:
 		here.low = 0
 	case (status.State == fleet.Returning || status.State == fleet.Failsafe) && status.Home != nil:
-		here.track.To = *status.Home
+		if here.track.To = *status.Home; status.ReturnHeightM != nil {
+			here.high = max(here.high, *status.ReturnHeightM)
+		}
 	case !status.State.Still() && status.HeadingDeg != nil && status.SpeedMPS != nil:
 		here.track.To = status.Moved(*status.HeadingDeg, *status.SpeedMPS*lookAheadSeconds)
 	}

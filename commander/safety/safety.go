@@ -33,7 +33,7 @@ type subject struct {
 // Check runs every check on every step, and returns all that it finds.
 func Check(world World, batch []plan.Plan) (findings []plan.Finding) {
 	checks := []func(subject) []plan.Finding{
-		enabled, ability, link, telemetryAge, state, noFly, keepIn, ceiling, floor, withinRange, speed, battery, conflict,
+		enabled, ability, link, telemetryAge, state, ready, noFly, keepIn, ceiling, floor, withinRange, speed, battery, conflict,
 	}
 	for _, p := range batch {
 		for i, step := range p.Steps {

@@ -43,6 +43,12 @@ func (s subject) troubles() (alarms []Alarm) {
 	if !s.Heard() {
 		return nil
 	}
+	// Another box speaks for a watched vehicle, but its failsafe concerns everyone in the air.
+	if s.vehicle.Watch && s.State == fleet.Failsafe {
+		return []Alarm{s.alarm(Failsafe, "")}
+	} else if s.vehicle.Watch {
+		return nil
+	}
 	// While the broker is away every vehicle is silent, and that has an alarm of its own.
 	if silent := s.alarm(Silent, ""); min(s.Age, s.linkedFor) > silentAfter || s.stands(silent) && !s.Fresh() {
 		alarms = append(alarms, silent)

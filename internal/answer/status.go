@@ -103,7 +103,7 @@ func (q question) available() phrase.Line {
 	heard, _ := q.subjects()
 	var idle []string
 	for _, s := range heard {
-		if spare, known := q.spareCharge(s); known && spare >= usefulChargePct && s.Fresh() && s.LinkUp && s.State.Still() && len(s.Route) == 0 {
+		if spare, known := q.spareCharge(s); known && !s.Vehicle.Watch && !s.Foreign && s.Unready == "" && spare >= usefulChargePct && s.Fresh() && s.LinkUp && s.State.Still() && len(s.Route) == 0 {
 			idle = append(idle, s.Vehicle.ID)
 		}
 	}

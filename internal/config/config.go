@@ -58,6 +58,7 @@ type Config struct {
 	} `yaml:"aggregator"`
 	Router   router.Settings `yaml:"router"`
 	MQTT     MQTT            `yaml:"mqtt"`
+	Brokers  map[string]MQTT `yaml:"brokers"`
 	Handlers Handlers        `yaml:"handlers"`
 	Console  struct {
 		Listen string `yaml:"listen"`
@@ -98,6 +99,12 @@ func Load(path string) (*Config, error) {
 	}) {
 		*field = textfile.Beside(path, *field)
 	}
+	for name, broker := range c.Brokers {
+		for _, field := range broker.files() {
+			*field = textfile.Beside(path, *field)
+		}
+		c.Brokers[name] = broker
+	}
 	c.check(doc)
 	return c, doc.Err()
 }
@@ -132,7 +139,7 @@ func (c *Config) check(doc *strictyaml.Document) {
 		strictyaml.OneOf(doc, key, route, slices.Sorted(maps.Keys(router.DefaultSettings().Thresholds))...)
 		strictyaml.Within(doc, key, c.Router.Thresholds[route], 0, 1)
 	}
-	c.MQTT.broker(func(key string, err error) { doc.Problem("mqtt."+key, "%v", err) })
+	c.vehicleBrokers(func(key string, err error) { doc.Problem(key, "%v", err) })
 	_, port, err := net.SplitHostPort(c.Console.Listen)
 	if _, portErr := strconv.ParseUint(port, 10, 16); c.Console.Listen != "" && errors.Join(err, portErr) != nil {
 		doc.Problem("console.listen", "%q is not an address such as 127.0.0.1:8750", c.Console.Listen)

@@ -6,15 +6,18 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
+	"voiced/internal/fleet/mixed"
 	"voiced/internal/link"
 	"voiced/internal/textfile"
 )
 
 const maxSecretBytes = 1 << 20
 
-// MQTT says how to reach the broker.
+// MQTT says how to reach a broker. One that is listed under brokers may speak STOMP.
 type MQTT struct {
 	URL          string `yaml:"url"`
 	ClientID     string `yaml:"client_id"`
@@ -42,7 +45,34 @@ func (m MQTT) Broker() (link.Broker, error) {
 	return b, errors.Join(problems...)
 }
 
+// VehicleBrokers gives the usual broker under the empty name, and the others under theirs.
+func (c *Config) VehicleBrokers() (mixed.Brokers, error) {
+	var problems []error
+	brokers := c.vehicleBrokers(func(key string, err error) { problems = append(problems, fmt.Errorf("%s: %w", key, err)) })
+	return brokers, errors.Join(problems...)
+}
+
+func (c *Config) vehicleBrokers(problem func(key string, err error)) mixed.Brokers {
+	brokers := mixed.Brokers{"": c.MQTT.broker(func(key string, err error) { problem("mqtt."+key, err) })}
+	for _, name := range slices.Sorted(maps.Keys(c.Brokers)) {
+		if name == "" {
+			problem("brokers", errors.New("a broker needs a name"))
+			continue
+		}
+		brokers[name] = c.Brokers[name].anyBroker(func(key string, err error) { problem("brokers."+name+"."+key, err) })
+	}
+	return brokers
+}
+
 func (m MQTT) broker(problem func(key string, err error)) link.Broker {
+	b := m.anyBroker(problem)
+	if b.STOMP {
+		problem("url", errors.New("list a STOMP broker under brokers, and name it in each of its vehicles"))
+	}
+	return b
+}
+
+func (m MQTT) anyBroker(problem func(key string, err error)) link.Broker {
 	b, err := link.ParseBroker(m.URL)
 	if err != nil {
 		problem("url", err)
@@ -59,7 +89,7 @@ func (m MQTT) broker(problem func(key string, err error)) link.Broker {
 	}
 	if b.TLS == nil {
 		if m.CAFile+m.CertFile+m.KeyFile != "" {
-			problem("url", errors.New("certificates are given, so the address must begin with tls://"))
+			problem("url", errors.New("certificates are given, so the address must begin with tls:// or stomps://"))
 		}
 		return b
 	}

@@ -105,9 +105,13 @@ func (c *Conversation) complete(s *site.Site, command *intent.Command, now time.
 		command.Place, command.There = there, false
 	}
 	if len(command.Vehicles) == 0 {
-		fitting := s.VehicleIDs(func(v site.Vehicle) bool { return command.Kind == "" || string(v.Kind) == command.Kind })
+		ofKind := func(id string) bool {
+			v, known := s.Vehicle(id)
+			return known && (command.Kind == "" || string(v.Kind) == command.Kind)
+		}
+		fitting := s.VehicleIDs(func(v site.Vehicle) bool { return !v.Watch && ofKind(v.ID) })
 		switch {
-		case len(c.recentVehicles(now)) > 0 && !slices.ContainsFunc(c.vehicles, func(id string) bool { return !slices.Contains(fitting, id) }):
+		case len(c.recentVehicles(now)) > 0 && !slices.ContainsFunc(c.vehicles, func(id string) bool { return !ofKind(id) }):
 			command.Vehicles = c.vehicles
 		case len(fitting) == 1:
 			command.Vehicles = fitting

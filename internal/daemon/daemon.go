@@ -18,9 +18,8 @@ import (
 	"voiced/internal/control"
 	"voiced/internal/dialog"
 	"voiced/internal/event"
-	"voiced/internal/fleet/jsonproto"
+	"voiced/internal/fleet/mixed"
 	"voiced/internal/handler"
-	"voiced/internal/link"
 	"voiced/internal/listen"
 	"voiced/internal/models"
 	"voiced/internal/phrase"
@@ -49,6 +48,8 @@ type Daemon struct {
 	// embedding stops the indexing of the handbook.
 	embedding atomic.Pointer[context.CancelFunc]
 	commander *commander.Commander
+	brokers   mixed.Brokers
+	fleet     *mixed.Fleet
 	voice     *speak.Voice
 	listener  *listen.Listener
 
@@ -127,15 +128,17 @@ func (d *Daemon) subscribe(name string, priority int, handle event.Handler) {
 }
 
 func (d *Daemon) startCommander(s *site.Site, journal *store.Journal) error {
-	broker, err := d.config.MQTT.Broker()
-	if err != nil {
+	var err error
+	if d.brokers, err = d.config.VehicleBrokers(); err != nil {
 		return err
 	}
-	connection := link.NewMQTT(broker, d.log)
-	adapter := jsonproto.New(connection, d.log)
+	if err := d.brokers.Check(s); err != nil {
+		return err
+	}
+	d.fleet = mixed.New(d.brokers, d.log)
 	d.commander, err = commander.New(commander.Options{
 		Site: s, Enabled: d.config.RobotCommandEnabled, ConfirmTimeout: d.config.Confirm.Timeout,
-		Journal: journal, Link: adapter, Log: d.log,
+		Journal: journal, Link: d.fleet, Log: d.log,
 		Report: func(r plan.Report) {
 			d.alarms.Reported(r, time.Now())
 			d.news.Report(r)
@@ -144,13 +147,12 @@ func (d *Daemon) startCommander(s *site.Site, journal *store.Journal) error {
 	if err != nil {
 		return err
 	}
-	d.closers = append(d.closers, d.commander.Close)
-	adapter.Listen(d.commander)
-	connection.OnChange = func(connected bool) {
-		d.alarms.Set(alarm.Link, !connected, time.Now())
+	d.closers = append(d.closers, d.commander.Close, d.fleet.Close)
+	d.fleet.Listener, d.fleet.OnChange = d.commander, func(anyCut bool) {
+		d.alarms.Set(alarm.Link, anyCut, time.Now())
 		d.commander.LinkChanged()
 	}
-	d.run(connection.Run)
+	d.fleet.Serve(s.Vehicles)
 	return nil
 }
 
@@ -171,7 +173,14 @@ func (d *Daemon) reload() error {
 	if err != nil {
 		return err
 	}
-	return d.Dialog.Reload(s)
+	if err := d.brokers.Check(s); err != nil {
+		return err
+	}
+	if err := d.Dialog.Reload(s); err != nil {
+		return err
+	}
+	d.fleet.Serve(s.Vehicles)
+	return nil
 }
 
 // Close stops everything, and closes the journal last.

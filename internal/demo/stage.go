@@ -14,6 +14,7 @@ import (
 	"github.com/mochi-mqtt/server/v2/listeners"
 
 	"voiced/internal/config"
+	"voiced/internal/fleet"
 	"voiced/internal/link"
 	"voiced/internal/sim"
 	"voiced/internal/site"
@@ -78,8 +79,8 @@ func (s *Stage) start(ctx context.Context, sound bool, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	connection := link.NewMQTT(broker, log)
-	vehicles := sim.New(s.Site, s.Site.Places[0].Point, SpeedUp, connection, log)
+	connection := link.New(broker, log)
+	vehicles := sim.New(s.Site, s.Site.Places[0].Point, SpeedUp, func(site.Vehicle) fleet.Transport { return connection }, log)
 	s.running.Go(func() { connection.Run(ctx) })
 	s.running.Go(func() { vehicles.Run(ctx) })
 	return nil

@@ -146,7 +146,8 @@ func (d *Dialog) afterHold(t *turn, now time.Time) {
 	d.conversation.Mention(named, "", now)
 	discarded := d.aggregator.Discard(commandKind)
 	t.event.Sent = t.held.Sent
-	t.line, t.warnings = d.wording().Holding(t.held.Sent, len(t.held.Warnings) > 0), t.held.Warnings
+	t.warnings, t.refusals = t.held.Warnings, t.held.Refusals
+	t.line = d.wording().Holding(t.held.Sent, t.warnings, t.refusals)
 	if t.held.Replaced || len(discarded) > 0 {
 		t.say(phrase.Replaced)
 	}

@@ -73,7 +73,7 @@ type box struct {
 	dir    string
 	env    []string
 	broker *testenv.Mosquitto
-	spy    *link.MQTT
+	spy    *link.Conn
 	// wire has a line for each order that reached the broker, and output all that the daemon printed.
 	wire, output syncBuffer
 	seen         int
@@ -123,7 +123,7 @@ func (b *box) voiced(args ...string) (string, error) {
 func (b *box) launch(settings string, speedUp int) *box {
 	b.broker = testenv.NewMosquitto(b.t, "")
 	testenv.WriteFile(b.t, b.dir, "voiced.yaml", settings+"mqtt: {url: 'tcp://"+b.broker.Address+"'}\n")
-	b.spy = link.NewMQTT(testenv.Must(link.ParseBroker("tcp://"+b.broker.Address))(b.t), slog.New(slog.DiscardHandler))
+	b.spy = link.New(testenv.Must(link.ParseBroker("tcp://"+b.broker.Address))(b.t), slog.New(slog.DiscardHandler))
 	b.spy.Subscribe(jsonproto.Topic("+", jsonproto.CommandTopic), func(topic string, payload []byte) {
 		var c jsonproto.CommandMessage
 		if json.Unmarshal(payload, &c) != nil || c.Action != "hold" || !strings.Contains(b.wire.String(), c.ID) {
@@ -139,11 +139,15 @@ func (b *box) launch(settings string, speedUp int) *box {
 }
 
 func (b *box) start() {
+	b.run()
+	b.awaitFleet()
+}
+
+func (b *box) run() {
 	b.daemon = b.command("run", "--config", "voiced.yaml")
 	b.daemon.Stdout, b.daemon.Stderr = &b.output, &b.output
 	b.kill = testenv.Start(b.t, b.daemon)
 	b.await("msg=ready")
-	b.awaitFleet()
 }
 
 // awaitFleet waits until the daemon has a link and telemetry, which a command to a spare drone shows.

@@ -60,7 +60,7 @@ func TestDemoPlaysItsTourAndExits(t *testing.T) {
 }
 
 func TestImportsPointOneWay(t *testing.T) {
-	domain := []string{"intent", "geo", "site", "fleet", "plan", "event", "pinyin", "numeral", "strictyaml", "textfile", "alarm", "ledger", "track"}
+	domain := []string{"intent", "geo", "site", "fleet", "plan", "event", "pinyin", "numeral", "strictyaml", "textfile", "geofile", "alarm", "ledger", "track"}
 	understanding := []string{
 		"grammar", "router", "understand", "conversation", "phrase", "listen", "speak", "handler",
 		"llm", "answer", "answer/handbook", "report", "outbox",
@@ -76,7 +76,7 @@ func TestImportsPointOneWay(t *testing.T) {
 				continue
 			case slices.Contains(domain, name) && !slices.Contains(domain, dependency):
 				t.Errorf("%s holds the domain's values, but depends on %s", name, dependency)
-			case slices.Contains(understanding, name) && (dependency == "commander" || dependency == "link"):
+			case slices.Contains(understanding, name) && (dependency == "commander" || dependency == "link" || strings.HasPrefix(dependency, "fleet/")):
 				t.Errorf("%s must not be able to reach a vehicle, but depends on %s", name, dependency)
 			case name == "aggregator", dependency == "testenv":
 				t.Errorf("%s depends on %s", name, dependency)

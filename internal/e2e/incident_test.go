@@ -169,7 +169,7 @@ func TestNoticesReachHeadquartersAfterAnOutageAndARestart(t *testing.T) {
 
 	headquarters.Start()
 	online.Store(true)
-	desk := link.NewMQTT(testenv.Must(link.ParseBroker("tcp://"+headquarters.Address))(t), slog.New(slog.DiscardHandler))
+	desk := link.New(testenv.Must(link.ParseBroker("tcp://"+headquarters.Address))(t), slog.New(slog.DiscardHandler))
 	desk.Subscribe("voiced/v1/boxes/east/events", func(_ string, payload []byte) { _, _ = published.Write(payload) })
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

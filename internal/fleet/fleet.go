@@ -45,7 +45,35 @@ type Telemetry struct {
 	SpeedMPS   *float64
 	BatteryPct *float64
 	Home       *geo.Point
+	// ReturnHeightM is what the vehicle would climb to before it returned.
+	ReturnHeightM *float64
+	// Unready says, in Chinese, why the vehicle should not set off.
+	Unready string
+	// Foreign is set when voiced does not know how to command what is reporting.
+	Foreign bool
+	// Interval is the time between reports, where a protocol makes it more than a second.
+	Interval time.Duration
 }
+
+// FreshFor is how long the report can be relied on. It lets two be lost at 1 Hz, and one at 0.5 Hz.
+func (t Telemetry) FreshFor() time.Duration { return max(3*time.Second, t.Interval*5/2) }
+
+// Within returns a reported value, or nil if it is out of range: that is how vehicles mark one that they do not know.
+func Within(value *float64, low, high float64) *float64 {
+	if value == nil || !(*value >= low && *value <= high) {
+		return nil
+	}
+	return value
+}
+
+// How near to its target a vehicle has arrived.
+const (
+	ArrivedM       = 10
+	ArrivedHeightM = 3
+)
+
+// OrderLife is how long a vehicle may still begin an order after it is sent.
+const OrderLife = 3 * time.Second
 
 // Values are an order's parameters. Positions and heights are absolute, so that a repeat does no harm.
 type Values struct {
@@ -66,17 +94,28 @@ type Order struct {
 	Values
 	// IssuedAt and ExpiresAt are on the vehicle's clock. A hold never expires.
 	IssuedAt, ExpiresAt time.Time
+
+	// The rest is what the checks assumed, for a protocol that must spell it out.
+
+	// Lifts is set when the order begins with a take-off.
+	Lifts bool
+	// CruiseM is the height at which the vehicle travels, and ReturnM the one at which it would return.
+	CruiseM, ReturnM, CruiseMPS float64
+	// Within is how long the order is followed. No part of it is sent after that.
+	Within time.Duration
 }
 
 // Answer is a vehicle's word on an order.
 type Answer string
 
-// The answers: one of the first two at once, then one of the last two.
+// The answers: accepted or rejected at once, then done or failed.
 const (
 	Accepted Answer = "accepted"
 	Rejected Answer = "rejected"
 	Done     Answer = "done"
 	Failed   Answer = "failed"
+	// Unanswered comes from a driver, when a later part of an order gets no reply.
+	Unanswered Answer = "unanswered"
 )
 
 // Reply is a vehicle's answer to the order with the same ID.
@@ -104,4 +143,18 @@ type Link interface {
 type Listener interface {
 	Telemetry(vehicle string, t Telemetry)
 	Reply(vehicle string, r Reply)
+}
+
+// Transport carries messages on topics, and never delivers one late.
+type Transport interface {
+	// Publish writes now or fails. After any error but ErrLinkDown, the message may have left.
+	Publish(topic string, payload []byte) error
+	Subscribe(filter string, handle func(topic string, payload []byte)) (stop func())
+}
+
+// Driver speaks one protocol to one vehicle, and tells a Listener what it hears.
+type Driver interface {
+	// Send begins an order now or fails. A hold may be sent again under the same ID.
+	Send(Order) error
+	Close()
 }

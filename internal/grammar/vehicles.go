@@ -58,7 +58,14 @@ func (m mention) vehicles(s *site.Site, action intent.Action) ([]string, *object
 		return []string{m.alias}, nil
 	}
 	if len(m.numbers) == 0 {
-		ids := s.VehicleIDs(func(v site.Vehicle) bool { return v.Kind == m.kind || m.kind == "" && v.Can(action) })
+		// A drone whose protocol cannot land it stays in 全体降落, so that the operator is told.
+		ids := s.VehicleIDs(func(v site.Vehicle) bool {
+			return v.Kind == m.kind || m.kind == "" && (v.Takes(action) || v.Can(action) && action.IsRecovery())
+		})
+		// A group leaves out what another box commands, unless it is only being asked about.
+		if own := s.VehicleIDs(func(v site.Vehicle) bool { return !v.Watch && slices.Contains(ids, v.ID) }); action != "" && len(own) > 0 {
+			ids = own
+		}
 		switch {
 		case len(ids) == 0:
 			return nil, &objection{why: intent.WhyUnknownVehicle}

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -16,25 +17,27 @@ import (
 type Broker struct {
 	URL                          *url.URL
 	ClientID, Username, Password string
+	STOMP                        bool
 	// TLS is nil for a plain connection.
 	TLS *tls.Config
 }
 
-// ParseBroker reads an address such as tcp://host:1883 or tls://user:password@host:8883.
+// ParseBroker reads an address such as tcp://host:1883, tls://user:password@host:8883 or stomp://host/vhost.
 // Its errors never repeat the address, which may hold a password.
 func ParseBroker(address string) (Broker, error) {
 	u, err := url.Parse(address)
 	if err != nil || u.Hostname() == "" {
 		return Broker{}, errors.New("expected an address such as tcp://127.0.0.1:1883")
 	}
-	b, port := Broker{URL: u, Username: u.User.Username()}, "1883"
+	b := Broker{URL: u, Username: u.User.Username(), STOMP: strings.HasPrefix(u.Scheme, "stomp")}
 	b.Password, _ = u.User.Password()
-	switch u.Scheme {
-	case "tcp", "mqtt":
-	case "tls", "ssl", "mqtts":
-		b.TLS, port = &tls.Config{ServerName: u.Hostname(), MinVersion: tls.VersionTLS12}, "8883"
-	default:
-		return Broker{}, fmt.Errorf("the scheme %q is not tcp, mqtt, tls, ssl or mqtts", u.Scheme)
+	port := map[string]string{"tcp": "1883", "mqtt": "1883", "stomp": "61613"}[u.Scheme]
+	if port == "" {
+		b.TLS = &tls.Config{ServerName: u.Hostname(), MinVersion: tls.VersionTLS12}
+		port = map[string]string{"tls": "8883", "ssl": "8883", "mqtts": "8883", "stomps": "61614"}[u.Scheme]
+	}
+	if port == "" {
+		return Broker{}, fmt.Errorf("the scheme %q is not tcp, mqtt, tls, ssl, mqtts, stomp or stomps", u.Scheme)
 	}
 	port = cmp.Or(u.Port(), port)
 	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
@@ -44,10 +47,8 @@ func ParseBroker(address string) (Broker, error) {
 	return b, nil
 }
 
-func (b Broker) dial(ctx context.Context, limit time.Duration) (net.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	socket, err := (&net.Dialer{}).DialContext(ctx, "tcp", b.URL.Host)
+func dial(ctx context.Context, network, address string, limit time.Duration) (net.Conn, error) {
+	socket, err := (&net.Dialer{Timeout: limit}).DialContext(ctx, network, address)
 	if err != nil {
 		return nil, err
 	}
@@ -57,8 +58,15 @@ func (b Broker) dial(ctx context.Context, limit time.Duration) (net.Conn, error)
 			return nil, errors.Join(err, socket.Close())
 		}
 	}
-	if b.TLS == nil {
-		return socket, nil
+	return socket, nil
+}
+
+func (b Broker) dial(ctx context.Context, limit time.Duration) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	socket, err := dial(ctx, "tcp", b.URL.Host, limit)
+	if err != nil || b.TLS == nil {
+		return socket, err
 	}
 	secure := tls.Client(socket, b.TLS)
 	if err := secure.HandshakeContext(ctx); err != nil {

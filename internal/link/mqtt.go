@@ -1,15 +1,13 @@
-// Package link keeps connections to brokers.
 package link
 
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/url"
-	"sync/atomic"
+	"slices"
 	"time"
 
 	paho "github.com/eclipse/paho.mqtt.golang"
@@ -18,138 +16,101 @@ import (
 )
 
 const (
-	connectTimeout = 3 * time.Second
-	writeTimeout   = time.Second
-	keepAlive      = 2 * time.Second
-	silentAfter    = 2 * time.Second
-	firstRetry     = 100 * time.Millisecond
-	slowestRetry   = 2 * time.Second
 	subscribeError = 0x80
+	// filtersAtOnce is what hosted brokers allow in one request.
+	filtersAtOnce = 8
 )
 
-// MQTT is a connection that never delivers a message late. Commands are QoS 0, the session is clean,
-// and every reconnection uses a new client, because paho's own would resend what it had kept.
-type MQTT struct {
-	// OnChange, if set before Run, is told when the connection opens and closes.
-	OnChange func(connected bool)
-
-	broker Broker
-	// patience multiplies every time limit.
-	patience  time.Duration
-	log       *slog.Logger
-	handlers  map[string]func(topic string, payload []byte)
-	current   atomic.Pointer[session]
-	lastHeard atomic.Pointer[time.Time]
+// New returns a connection to an MQTT or STOMP broker, which Run will open.
+func New(broker Broker, log *slog.Logger) *Conn {
+	if broker.STOMP {
+		return newConn(log.With("broker", broker.URL.Host), stompClient{broker}.open)
+	}
+	return newMQTT(broker, 1, log)
 }
 
-type session struct {
-	client paho.Client
-	socket net.Conn
-	lost   chan error
-}
+// NewDistantMQTT is for a broker at the far end of a slow link, where nothing is urgent.
+func NewDistantMQTT(broker Broker, log *slog.Logger) *Conn { return newMQTT(broker, 10, log) }
 
-// NewMQTT returns a connection that Run will open.
-func NewMQTT(broker Broker, log *slog.Logger) *MQTT {
+func newMQTT(broker Broker, patience time.Duration, log *slog.Logger) *Conn {
 	if broker.ClientID == "" {
 		// Two clients with one id disconnect each other.
 		broker.ClientID = "voiced-" + rand.Text()[:12]
 	}
-	return &MQTT{broker: broker, patience: 1, log: log, handlers: map[string]func(string, []byte){}}
+	return newConn(log.With("broker", broker.URL.Host), mqttClient{broker, patience}.open)
 }
 
-// NewDistantMQTT is for a broker at the far end of a slow link, where nothing is urgent.
-func NewDistantMQTT(broker Broker, log *slog.Logger) *MQTT {
-	m := NewMQTT(broker, log)
-	m.patience = 10
-	return m
+// mqttClient sends commands at QoS 0 in a clean session. Every connection has a new paho client,
+// because paho's own reconnection would resend what it had kept.
+type mqttClient struct {
+	Broker
+	// patience multiplies every time limit.
+	patience time.Duration
 }
 
-// Subscribe must be called before Run. Retained messages are dropped, because they look fresh and are not.
-func (m *MQTT) Subscribe(filter string, handle func(topic string, payload []byte)) {
-	m.handlers[filter] = handle
-}
-
-// Run connects, and reconnects, until ctx ends.
-func (m *MQTT) Run(ctx context.Context) {
-	retry, lastProblem := firstRetry, ""
-	for ctx.Err() == nil {
-		began := time.Now()
-		connected, err := m.serve(ctx)
-		if ctx.Err() != nil {
-			return
-		}
-		if connected || err.Error() != lastProblem {
-			m.log.Warn("no connection to the broker; retrying", "broker", m.broker.URL.Host, "error", err)
-		}
-		if lastProblem = err.Error(); connected && time.Since(began) > slowestRetry {
-			retry = firstRetry
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(retry):
-			retry = min(2*retry, slowestRetry)
-		}
-	}
-}
-
-// serve lasts as long as one connection.
-func (m *MQTT) serve(ctx context.Context) (connected bool, err error) {
-	socket, err := m.broker.dial(ctx, m.patience*connectTimeout)
+func (m mqttClient) open(ctx context.Context, c *Conn, s *session) error {
+	socket, err := m.dial(ctx, m.patience*connectTimeout)
 	if err != nil {
-		return false, err
-	}
-	defer func() { _ = socket.Close() }()
-	s := &session{socket: socket, lost: make(chan error, 1)}
-	s.client = paho.NewClient(m.options(s))
-	defer s.client.Disconnect(100)
-	if err := m.open(ctx, s.client); err != nil {
-		return false, err
-	}
-	m.log.Info("connected to the broker", "broker", m.broker.URL.Host)
-	m.lastHeard.Store(new(time.Now()))
-	m.set(s)
-	select {
-	case err = <-s.lost:
-		m.set(nil)
-	case <-ctx.Done():
-		m.current.Store(nil)
-	}
-	return true, err
-}
-
-func (m *MQTT) set(s *session) {
-	if m.current.Store(s); m.OnChange != nil {
-		m.OnChange(s != nil)
-	}
-}
-
-func (m *MQTT) options(s *session) *paho.ClientOptions {
-	return paho.NewClientOptions().
-		AddBroker("tcp://" + m.broker.URL.Host).
-		SetCustomOpenConnectionFn(func(*url.URL, paho.ClientOptions) (net.Conn, error) { return s.socket, nil }).
-		SetProtocolVersion(4).
-		SetClientID(m.broker.ClientID).SetUsername(m.broker.Username).SetPassword(m.broker.Password).
-		SetAutoReconnect(false).SetConnectRetry(false).SetCleanSession(true).
-		SetKeepAlive(m.patience * keepAlive).SetPingTimeout(m.patience * keepAlive).
-		SetWriteTimeout(m.patience * writeTimeout).SetConnectTimeout(m.patience * connectTimeout).
-		SetConnectionLostHandler(func(_ paho.Client, err error) { s.end(err) })
-}
-
-func (m *MQTT) open(ctx context.Context, client paho.Client) error {
-	if err := await(ctx, client.Connect(), m.patience*connectTimeout); err != nil {
 		return err
 	}
-	for filter, handle := range m.handlers {
-		token := client.Subscribe(filter, 0, func(_ paho.Client, message paho.Message) {
-			if m.lastHeard.Store(new(time.Now())); !message.Retained() {
-				handle(message.Topic(), message.Payload())
+	client := paho.NewClient(m.options(socket).
+		SetConnectionLostHandler(func(_ paho.Client, err error) { s.end(err) }).
+		SetDefaultPublishHandler(func(_ paho.Client, message paho.Message) {
+			if !message.Retained() { // it would look fresh, and is not
+				c.receive(message.Topic(), message.Payload())
 			}
-		})
-		if err := await(ctx, token, connectTimeout); err != nil {
+		}))
+	s.cut, s.leave = func() { _ = rawSocket(socket).Close() }, func() { client.Disconnect(100) }
+	s.write = func(ctx context.Context, topic string, payload []byte, acknowledged bool) error {
+		if !client.IsConnectionOpen() {
+			return fleet.ErrLinkDown
+		}
+		var qos byte
+		if acknowledged {
+			qos = 1
+		}
+		return await(ctx, client.Publish(topic, qos, false, payload), m.patience*writeTimeout)
+	}
+	s.follow = func(added, removed []string) error {
+		if len(removed) > 0 {
+			client.Unsubscribe(removed...) // whatever still arrives has no handler
+		}
+		return m.subscribe(ctx, client, added, c.log)
+	}
+	return await(ctx, client.Connect(), m.patience*connectTimeout)
+}
+
+func (m mqttClient) options(socket net.Conn) *paho.ClientOptions {
+	return paho.NewClientOptions().
+		AddBroker("tcp://" + m.URL.Host).
+		SetCustomOpenConnectionFn(func(*url.URL, paho.ClientOptions) (net.Conn, error) { return socket, nil }).
+		SetProtocolVersion(4).
+		SetClientID(m.ClientID).SetUsername(m.Username).SetPassword(m.Password).
+		SetAutoReconnect(false).SetConnectRetry(false).SetCleanSession(true).
+		SetKeepAlive(m.patience * keepAlive).SetPingTimeout(m.patience * keepAlive).
+		SetWriteTimeout(m.patience * writeTimeout).SetConnectTimeout(m.patience * connectTimeout)
+}
+
+// subscribe only logs a refusal, so that one vehicle's permissions cannot cut off the others.
+func (m mqttClient) subscribe(ctx context.Context, client paho.Client, filters []string, log *slog.Logger) error {
+	var tokens []paho.Token
+	for some := range slices.Chunk(filters, filtersAtOnce) {
+		request := map[string]byte{}
+		for _, filter := range some {
+			request[filter] = 0
+		}
+		tokens = append(tokens, client.SubscribeMultiple(request, nil))
+	}
+	for _, token := range tokens {
+		if err := await(ctx, token, m.patience*connectTimeout); err != nil {
 			return err
 		}
-		if subscription, ok := token.(*paho.SubscribeToken); ok && subscription.Result()[filter] == subscribeError {
-			return fmt.Errorf("the broker refused the subscription to %s", filter)
+		if subscription, ok := token.(*paho.SubscribeToken); ok {
+			for filter, result := range subscription.Result() {
+				if result == subscribeError {
+					log.Error("the broker refused a subscription", "topic", filter)
+				}
+			}
 		}
 	}
 	return nil
@@ -163,48 +124,5 @@ func await(ctx context.Context, token paho.Token, limit time.Duration) error {
 		return ctx.Err()
 	case <-time.After(limit):
 		return fmt.Errorf("the broker did not answer within %v", limit)
-	}
-}
-
-// Connected reports whether the connection is open and subscribed.
-func (m *MQTT) Connected() bool {
-	s := m.current.Load()
-	return s != nil && s.client.IsConnectionOpen()
-}
-
-// Publish writes a message now or fails. After any error but fleet.ErrLinkDown, the message may have left.
-func (m *MQTT) Publish(topic string, payload []byte) error {
-	return m.publish(context.Background(), topic, 0, payload)
-}
-
-// Deliver returns once the broker has acknowledged a message. It is never for a command.
-func (m *MQTT) Deliver(ctx context.Context, topic string, payload []byte) error {
-	return m.publish(ctx, topic, 1, payload)
-}
-
-func (m *MQTT) publish(ctx context.Context, topic string, qos byte, payload []byte) error {
-	s := m.current.Load()
-	if s == nil || !s.client.IsConnectionOpen() {
-		return fleet.ErrLinkDown
-	}
-	err := await(ctx, s.client.Publish(topic, qos, false, payload), m.patience*writeTimeout)
-	if err != nil {
-		s.end(err) // a timeout does not withdraw the message
-	}
-	return err
-}
-
-// DropIfSilent ends a connection on which nothing has arrived lately, along with whatever it has not yet delivered.
-func (m *MQTT) DropIfSilent() {
-	if s := m.current.Load(); s != nil && time.Since(*m.lastHeard.Load()) > silentAfter {
-		s.end(errors.New("the connection stalled"))
-	}
-}
-
-func (s *session) end(cause error) {
-	_ = rawSocket(s.socket).Close()
-	select {
-	case s.lost <- cause:
-	default:
 	}
 }

@@ -13,15 +13,18 @@ import (
 	"net"
 	"os/exec"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
+
+	paho "github.com/eclipse/paho.mqtt.golang"
 
 	"voiced/internal/fleet"
 	"voiced/internal/testenv"
 )
 
-func connect(t *testing.T, b Broker, log *slog.Logger) (*MQTT, <-chan string) {
-	m, received := NewMQTT(b, log), make(chan string, 100)
+func connect(t *testing.T, b Broker, log *slog.Logger) (*Conn, <-chan string) {
+	m, received := New(b, log), make(chan string, 100)
 	m.Subscribe("t", func(_ string, payload []byte) { received <- string(payload) })
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
@@ -30,7 +33,7 @@ func connect(t *testing.T, b Broker, log *slog.Logger) (*MQTT, <-chan string) {
 	return m, received
 }
 
-func wantNext(t *testing.T, m *MQTT, received <-chan string, payload string) {
+func wantNext(t *testing.T, m *Conn, received <-chan string, payload string) {
 	t.Helper()
 	testenv.Eventually(t, "a connection", m.Connected)
 	testenv.Check(t, m.Publish("t", []byte(payload)))
@@ -54,14 +57,28 @@ func TestReconnectsAndDeliversNothingLateOrRetained(t *testing.T) {
 	}
 	broker.Start()
 	testenv.Eventually(t, "a connection", m.Connected)
-	m.current.Load().client.Publish("t", 1, true, "retained").Wait()
-	other, fresh := connect(t, m.broker.withoutID(), testenv.Log(t))
+	address := testenv.Must(ParseBroker("tcp://" + broker.Address))(t)
+	retainer := paho.NewClient(paho.NewClientOptions().AddBroker(address.URL.String()))
+	testenv.Check(t, await(t.Context(), retainer.Connect(), time.Minute))
+	testenv.Check(t, await(t.Context(), retainer.Publish("t", 1, true, "retained"), time.Minute))
+	retainer.Disconnect(0)
+	other, fresh := connect(t, address, testenv.Log(t))
 	wantNext(t, other, fresh, "live")
 }
 
-func (b Broker) withoutID() Broker {
-	b.ClientID = ""
-	return b
+func TestSubscriptionsComeAndGoOnAnOpenConnection(t *testing.T) {
+	m, received := connect(t, testenv.Must(ParseBroker("tcp://"+testenv.NewMosquitto(t, "").Address))(t), testenv.Log(t))
+	wantNext(t, m, received, "a")
+	var count atomic.Int32
+	stop := m.Subscribe("fleet/+/osd", func(string, []byte) { count.Add(1) })
+	testenv.Eventually(t, "the new topic", func() bool { return m.Publish("fleet/1/osd", nil) == nil && count.Load() > 0 })
+	wantNext(t, m, received, "b")
+	stop()
+	before := count.Load()
+	testenv.Check(t, m.Publish("fleet/1/osd", nil))
+	if wantNext(t, m, received, "c"); count.Load() != before {
+		t.Error("a message came after its subscription had ended")
+	}
 }
 
 func TestASilentConnectionIsDroppedAndALiveOneKept(t *testing.T) {
@@ -97,8 +114,8 @@ func TestTLSAndPasswords(t *testing.T) {
 	}
 	m, received := connect(t, settings("right", true), testenv.Log(t))
 	wantNext(t, m, received, "secure")
-	_, err := NewMQTT(settings("wrong", true), testenv.Log(t)).serve(t.Context())
+	_, err := New(settings("wrong", true), testenv.Log(t)).serve(t.Context())
 	testenv.WantError(t, err, "not Authorized")
-	_, err = NewMQTT(settings("right", false), testenv.Log(t)).serve(t.Context())
+	_, err = New(settings("right", false), testenv.Log(t)).serve(t.Context())
 	testenv.WantError(t, err, "certificate")
 }

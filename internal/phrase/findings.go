@@ -7,6 +7,7 @@ import (
 	"voiced/internal/fleet"
 	"voiced/internal/intent"
 	"voiced/internal/plan"
+	"voiced/internal/site"
 )
 
 // Refusal says that something will not be done, and every reason.
@@ -25,7 +26,7 @@ func (w Wording) reasons(opening string, findings []plan.Finding) Line {
 		switch {
 		case followsFromAnother(f, findings):
 			continue
-		case f.Code == plan.Disabled || f.Code == plan.Journal || f.Code == plan.Expired || f.Code == plan.LinkDown:
+		case f.Code == plan.Disabled || f.Code == plan.Journal || f.Code == plan.Expired || f.Code == plan.LinkDown && w.onOneLine():
 			if slices.ContainsFunc(clauses, func(said Line) bool { return slices.Equal(said, clause) }) {
 				continue
 			}
@@ -35,6 +36,11 @@ func (w Wording) reasons(opening string, findings []plan.Finding) Line {
 		clauses = append(clauses, clause)
 	}
 	return sentence(clauses...)
+}
+
+// onOneLine reports whether a cut link would cut off every vehicle, so that none need be named.
+func (w Wording) onOneLine() bool {
+	return !slices.ContainsFunc(w.Site.Vehicles, func(v site.Vehicle) bool { return v.Line() != w.Site.Vehicles[0].Line() })
 }
 
 // followsFromAnother spares the operator hearing that a silent vehicle's battery and home are unknown too.
@@ -57,6 +63,9 @@ func (w Wording) finding(f plan.Finding) Line {
 	case plan.KeepIn:
 		return Line{"会离开作业范围", Comma, f.Subject}
 	case plan.Ceiling:
+		if f.Detail == plan.ReturnHeight {
+			return join("返航高度超过限高", metres(f.Limit))
+		}
 		return join("超过限高", metres(f.Limit))
 	case plan.Floor:
 		return join("低于最低高度", metres(f.Limit))
@@ -74,6 +83,9 @@ func (w Wording) finding(f plan.Finding) Line {
 	case plan.Unsupported:
 		return Line{"不支持这样", ActionWord(intent.Action(f.Subject))}
 	default:
+		if f.Detail == plan.Unready {
+			return Line{f.Subject}
+		}
 		return Line{"状态不允许"}
 	}
 }
@@ -94,6 +106,10 @@ var fixedFindings = map[findingKind]string{
 	{plan.Unsupported, plan.TooLarge}:          "范围太大",
 	{plan.Unsupported, plan.TooSmall}:          "半径至少十米",
 	{plan.Unsupported, plan.OneVehicle}:        "这项任务只能交给一架",
+	{plan.Unsupported, plan.Watched}:           "不归这里指挥",
+	{plan.Unsupported, plan.Foreign}:           "的飞控不受支持",
+	{plan.Unsupported, plan.WholeSpeed}:        "速度只能是一到十五的整数",
+	{plan.Ceiling, plan.NotKnown}:              "返航高度未知",
 	{plan.Battery, plan.PartOnly}:              "电量只够完成一部分",
 	{plan.Expired, ""}:                         "等待超时",
 	{plan.Expired, plan.Held}:                  "已被后来的急令作废",

@@ -82,6 +82,9 @@ func stepClauses(s plan.Step, flies bool) (clauses []Line) {
 	default:
 		clauses = []Line{{ActionWord(s.Action)}}
 	}
+	if s.ClimbsOver() {
+		clauses = append(clauses, join("途中先升到", metres(s.CruiseM())))
+	}
 	if s.SpeedMPS != nil {
 		clauses = append(clauses, join("速度每秒", metres(*s.SpeedMPS)))
 	}
@@ -113,6 +116,9 @@ func patternClauses(legs []plan.Step) (clauses []Line) {
 	}
 	if clauses = append(clauses, join("高度", metres(first.To.HeightM))); lanes > 0 {
 		clauses = append(clauses, append(amount(float64(lanes), ""), "条航线"))
+	}
+	if first.LeastCruiseM > first.To.HeightM {
+		clauses = append(clauses, join("途中先升到", metres(first.LeastCruiseM)))
 	}
 	return append(clauses, join("全程", roughMetres(lengthM)), join("约", span(length)))
 }

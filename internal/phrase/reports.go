@@ -97,14 +97,27 @@ func (w Wording) Sent(vehicles []string) Line {
 }
 
 // Holding says which vehicles have been told to hold, or cannot be reached.
-func (w Wording) Holding(vehicles []string, linkDown bool) Line {
-	switch {
-	case len(vehicles) == 0:
-		return Split(nothingToHold)
-	case linkDown:
-		return Split(holdUnsent)
+func (w Wording) Holding(vehicles []string, cutOff, refusals []plan.Finding) (line Line) {
+	var reached, unreached []string
+	for _, id := range vehicles {
+		if slices.ContainsFunc(cutOff, func(f plan.Finding) bool { return f.Vehicle == id }) {
+			unreached = append(unreached, id)
+		} else {
+			reached = append(reached, id)
+		}
 	}
-	return sentence(join("正在叫住", w.vehicles(vehicles)))
+	switch {
+	case len(vehicles)+len(refusals) == 0:
+		return Split(nothingToHold)
+	case len(reached) > 0 && len(unreached) > 0:
+		line = sentence(Line{"注意"}, w.about(unreached, "通信中断"), Line{"叫不住"}, Line{"正在重试"})
+	case len(unreached) > 0:
+		line = Split(holdUnsent)
+	}
+	if len(reached) > 0 {
+		line = append(line, sentence(join("正在叫住", w.vehicles(reached)))...)
+	}
+	return append(line, w.Refusal(refusals)...)
 }
 
 // ConfirmByName explains how to confirm through the open microphone.

@@ -23,7 +23,7 @@ func (w Wording) Stock() (parts []string) {
 	ids := w.Site.VehicleIDs(func(site.Vehicle) bool { return true })
 	lines := []Line{
 		w.vehicles(ids[:min(len(ids), maxStockedNames)]), AskToConfirm(), w.stockReadBack(intent.Goto), w.stockReadBack(intent.Return),
-		w.Sent(ids[:1]), w.Holding(ids[:1], false), w.stockReports(intent.Hold), w.stockReports(intent.Goto), stockNumbers(10, 120, 10, "米"),
+		w.Sent(ids[:1]), w.Holding(ids[:1], nil, nil), w.stockReports(intent.Hold), w.stockReports(intent.Goto), stockNumbers(10, 120, 10, "米"),
 	}
 	for _, place := range w.stockPlaces() {
 		lines = append(lines, Line{place.Name})
@@ -61,7 +61,7 @@ func stockSteps(action intent.Action) []plan.Step {
 	step := plan.Step{Action: action, From: here, To: to(30), Before: fleet.Ground, Direction: "forward", DistanceM: 10, Degrees: 90, Seconds: 10, SpeedMPS: new(10.0)}
 	higher, lower := step, step
 	higher.To, higher.Degrees, higher.AtHome, higher.Place = to(50), -90, true, Comma
-	lower.To = to(10)
+	lower.To, lower.LeastCruiseM = to(10), 40
 	return []plan.Step{higher, step, lower}
 }
 
@@ -83,7 +83,7 @@ func (w Wording) stockReports(action intent.Action) (line Line) {
 }
 
 func (w Wording) stockFindings() Line {
-	findings := []plan.Finding{{Code: plan.NoFly, Detail: plan.OnPath}, {Code: plan.Battery, Limit: 200}}
+	findings := []plan.Finding{{Code: plan.NoFly, Detail: plan.OnPath}, {Code: plan.Ceiling, Detail: plan.ReturnHeight}, {Code: plan.Battery, Limit: 200}}
 	for _, code := range []plan.Code{plan.NoFly, plan.KeepIn, plan.Ceiling, plan.Floor, plan.Range, plan.Speed, plan.Battery, plan.Conflict, plan.Unsupported} {
 		findings = append(findings, plan.Finding{Code: code})
 	}

@@ -40,6 +40,11 @@ const (
 	TooSmall     Detail = "too_small"
 	OneVehicle   Detail = "one_vehicle"
 	Late         Detail = "late"
+	Watched      Detail = "watched"
+	Foreign      Detail = "unknown_autopilot"
+	WholeSpeed   Detail = "whole_speed"
+	Unready      Detail = "unready"
+	ReturnHeight Detail = "return_height"
 )
 
 // Finding is one reason against a command.
@@ -47,7 +52,7 @@ type Finding struct {
 	Code    Code   `json:"code"`
 	Vehicle string `json:"vehicle,omitempty"`
 	Detail  Detail `json:"detail,omitempty"`
-	// Subject is the zone, the other vehicle or the action concerned.
+	// Subject is the zone, the other vehicle or the action concerned, or why the vehicle is not ready.
 	Subject string `json:"subject,omitempty"`
 	// Limit is the bound that was passed: for Battery, the charge needed.
 	Limit float64 `json:"limit,omitempty"`

@@ -2,7 +2,6 @@
 package plan
 
 import (
-	"math"
 	"time"
 
 	"voiced/internal/fleet"
@@ -31,6 +30,10 @@ type Step struct {
 	// SpeedMPS is the speed that was asked for, and CruiseMPS the one that estimates assume.
 	SpeedMPS  *float64
 	CruiseMPS float64
+	// LeastCruiseM is what the vehicle climbs to on the way, whatever its target, or zero.
+	LeastCruiseM float64
+	// ReturnM is the height at which the vehicle would return afterwards, or zero if that is not known.
+	ReturnM float64
 	// Leg is set when the step is part of a search or an orbit.
 	Leg *Leg
 }
@@ -64,10 +67,21 @@ func (s Step) LengthM() float64 {
 	return s.From.Distance(s.To.Point)
 }
 
+// CruiseM is the height at which the step travels, and the highest that it reaches: a drone climbs first, and descends last.
+func (s Step) CruiseM() float64 {
+	if s.ClimbsOver() {
+		return s.LeastCruiseM
+	}
+	return max(s.From.HeightM, s.To.HeightM)
+}
+
+// ClimbsOver reports whether the step goes higher than either of its ends.
+func (s Step) ClimbsOver() bool { return s.LeastCruiseM > max(s.From.HeightM, s.To.HeightM, 0) }
+
 // Duration estimates how long the step takes.
 func (s Step) Duration() time.Duration {
 	const climbMPS, longestSeconds = 2, 1e6
-	seconds := s.Seconds + math.Abs(s.To.HeightM-s.From.HeightM)/climbMPS
+	seconds := s.Seconds + (2*s.CruiseM()-s.From.HeightM-s.To.HeightM)/climbMPS
 	if s.CruiseMPS > 0 {
 		seconds += s.LengthM() / s.CruiseMPS
 	}

@@ -8,9 +8,6 @@ import (
 	"voiced/internal/site"
 )
 
-// maxTelemetryAge allows two reports at the protocol's 1 Hz to be lost.
-const maxTelemetryAge = 3 * time.Second
-
 // Status is what is known of one vehicle.
 type Status struct {
 	// Telemetry is the last received. Its State is empty if there has been none.
@@ -25,7 +22,7 @@ type Status struct {
 func (s Status) Heard() bool { return s.State != "" }
 
 // Fresh reports whether the vehicle's telemetry can be relied on.
-func (s Status) Fresh() bool { return s.Heard() && s.Age <= maxTelemetryAge }
+func (s Status) Fresh() bool { return s.Heard() && s.Age <= s.FreshFor() }
 
 // Situation is a copy of all that the commander knows, for those who may only look.
 type Situation struct {

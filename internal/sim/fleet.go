@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"voiced/internal/fleet"
 	"voiced/internal/fleet/jsonproto"
 	"voiced/internal/geo"
 	"voiced/internal/site"
@@ -20,7 +21,6 @@ const (
 	tick = 200 * time.Millisecond
 	// Pads lie on a slant, so that few routes from one pass over another.
 	padSpacingM, padBearing = 40, 160
-	faultTopic              = "voiced/v1/sim/+/fault"
 )
 
 // Fault is a way in which a simulated vehicle misbehaves.
@@ -31,25 +31,35 @@ const (
 	NoFault  Fault = "none"
 	Reject   Fault = "reject"
 	Silent   Fault = "silent"
+	Mute     Fault = "mute" // it obeys and reports, and its replies are lost
 	Failsafe Fault = "failsafe"
 	Manual   Fault = "manual"
 )
 
 // Fleet is a site's vehicles, simulated. It may be used concurrently.
 type Fleet struct {
-	transport jsonproto.Transport
-	speedUp   float64
-	mu        sync.Mutex
-	vehicles  map[string]*vehicle
+	speedUp    float64
+	mu         sync.Mutex
+	vehicles   map[string]*vehicle
+	transports map[string]fleet.Transport
 }
 
-// New parks the site's vehicles in a row from home, and subscribes to their commands. They move speedUp times too fast.
-func New(s *site.Site, home geo.Point, speedUp float64, transport jsonproto.Transport, log *slog.Logger) *Fleet {
-	f := &Fleet{transport: transport, speedUp: speedUp, vehicles: map[string]*vehicle{}}
+// New parks the site's JSON vehicles in a row from home, and subscribes to their commands. They move speedUp times too fast.
+func New(s *site.Site, home geo.Point, speedUp float64, transportOf func(site.Vehicle) fleet.Transport, log *slog.Logger) *Fleet {
+	f := &Fleet{speedUp: speedUp, vehicles: map[string]*vehicle{}, transports: map[string]fleet.Transport{}}
 	for i, spec := range s.Vehicles {
-		f.vehicles[spec.ID] = newVehicle(spec, home.Moved(padBearing, padSpacingM*float64(i)))
+		if spec.Protocol == site.JSON {
+			f.vehicles[spec.ID], f.transports[spec.ID] = newVehicle(spec, home.Moved(padBearing, padSpacingM*float64(i))), transportOf(spec)
+		}
 	}
-	transport.Subscribe(jsonproto.Topic("+", jsonproto.CommandTopic), func(topic string, payload []byte) {
+	for id := range f.vehicles {
+		f.listen(id, log)
+	}
+	return f
+}
+
+func (f *Fleet) listen(id string, log *slog.Logger) {
+	f.transports[id].Subscribe(jsonproto.Topic(id, jsonproto.CommandTopic), func(topic string, payload []byte) {
 		var command jsonproto.CommandMessage
 		if err := json.Unmarshal(payload, &command); err != nil {
 			log.Warn("ignored a bad command", "topic", topic, "error", err)
@@ -57,28 +67,25 @@ func New(s *site.Site, home geo.Point, speedUp float64, transport jsonproto.Tran
 		}
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		if v := f.vehicles[jsonproto.VehicleOf(topic)]; v != nil {
-			v.command(command, time.Now())
-		}
+		f.vehicles[id].command(command, time.Now())
 	})
-	transport.Subscribe(faultTopic, func(topic string, payload []byte) {
-		if err := f.Inject(strings.Split(topic, "/")[3], strings.TrimSpace(string(payload))); err != nil {
+	f.transports[id].Subscribe("voiced/v1/sim/"+id+"/fault", func(_ string, payload []byte) {
+		if err := f.Inject(id, strings.TrimSpace(string(payload))); err != nil {
 			log.Warn("ignored a bad fault", "error", err)
 		}
 	})
-	return f
 }
 
 // Inject gives a vehicle a Fault, or a charge such as "battery=15".
 func (f *Fleet) Inject(id, fault string) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	v, faults := f.vehicles[id], []Fault{NoFault, Reject, Silent, Failsafe, Manual}
+	v, faults := f.vehicles[id], []Fault{NoFault, Reject, Silent, Mute, Failsafe, Manual}
 	text, setsBattery := strings.CutPrefix(fault, "battery=")
 	charge, err := strconv.ParseFloat(text, 64)
 	switch {
 	case v == nil:
-		return fmt.Errorf("the site has no vehicle %q", id)
+		return fmt.Errorf("the site has no JSON vehicle %q", id)
 	case setsBattery && err == nil && charge >= 0 && charge <= 100:
 		v.batteryPct = charge
 	case slices.Contains(faults, Fault(fault)):
@@ -100,7 +107,7 @@ func (f *Fleet) Run(ctx context.Context) {
 		case now := <-ticker.C:
 			for _, m := range f.advance(now) {
 				if payload, err := json.Marshal(m.body); err == nil {
-					_ = f.transport.Publish(m.topic, payload) // what a real vehicle sends out of range is lost too
+					_ = f.transports[jsonproto.VehicleOf(m.topic)].Publish(m.topic, payload) // what a real vehicle sends out of range is lost too
 				}
 			}
 		}

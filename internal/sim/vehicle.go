@@ -50,7 +50,7 @@ func newVehicle(spec site.Vehicle, home geo.Point) *vehicle {
 }
 
 func (v *vehicle) reply(id string, status fleet.Answer, reason string) {
-	if id != "" {
+	if id != "" && v.fault != Mute {
 		v.replies = append(v.replies, fleet.Reply{ID: id, Status: status, Reason: reason})
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"voiced/internal/geo"
-	"voiced/internal/intent"
-	"voiced/internal/numeral"
 )
 
 // Site is never changed once loaded. A reload, or a change by voice, makes a new one.
@@ -18,6 +16,8 @@ type Site struct {
 	Zones    []Zone
 	// Phrases holds the team's own phrasings, for the grammar to read.
 	Phrases File
+	// Warnings say what the files hold that was left out, or may not be meant.
+	Warnings []string
 
 	// Changes are those made by voice that are in force.
 	Changes []Change
@@ -44,45 +44,6 @@ type Limits struct {
 	ReservePct          float64 `yaml:"battery_reserve_pct"`
 	SeparationM         float64 `yaml:"separation_m"`
 	VerticalSeparationM float64 `yaml:"vertical_separation_m"`
-}
-
-// Kind is a kind of vehicle.
-type Kind string
-
-// The kinds of vehicle.
-const (
-	Drone Kind = "drone"
-	Dog   Kind = "dog"
-)
-
-// Vehicle is one drone or robot.
-type Vehicle struct {
-	ID       string   `yaml:"id"`
-	Number   int      `yaml:"number"`
-	Kind     Kind     `yaml:"kind"`
-	Protocol string   `yaml:"protocol"`
-	Aliases  []string `yaml:"aliases"`
-	// SpeedMPS and EnduranceMin estimate how long a command takes, and how much battery.
-	SpeedMPS     float64 `yaml:"speed_mps"`
-	EnduranceMin float64 `yaml:"endurance_min"`
-	// LaneSpacingM is the gap between the lanes of a search. Zero lets it follow the height.
-	LaneSpacingM float64 `yaml:"lane_spacing_m"`
-}
-
-// Spoken is the vehicle's name in speech, such as 二号机.
-func (v Vehicle) Spoken() string {
-	if v.Kind == Dog {
-		return numeral.Spell(float64(v.Number)) + "号机器狗"
-	}
-	return numeral.Spell(float64(v.Number)) + "号机"
-}
-
-// Flies reports whether the vehicle is an aircraft.
-func (v Vehicle) Flies() bool { return v.Kind == Drone }
-
-// Can reports whether this kind of vehicle can do an action.
-func (v Vehicle) Can(action intent.Action) bool {
-	return v.Flies() || !slices.Contains([]intent.Action{intent.Takeoff, intent.Land, intent.SetHeight, intent.Orbit, intent.Search}, action)
 }
 
 // Place is a named point.
@@ -139,8 +100,15 @@ func (s *Site) Place(name string) (Place, bool) {
 // Destinations lists the places, and then the areas that share no name with one.
 func (s *Site) Destinations() []Place {
 	all := slices.Clone(s.Places)
+	taken := map[string]bool{}
+	for _, place := range s.Places {
+		taken[place.Name] = true
+		for _, alias := range place.Aliases {
+			taken[alias] = true
+		}
+	}
 	for _, zone := range s.Zones {
-		if zone.Kind == NamedArea && !slices.ContainsFunc(all, func(p Place) bool { return p.isCalled(zone.Name) }) {
+		if zone.Kind == NamedArea && !taken[zone.Name] {
 			all = append(all, Place{Name: zone.Name, Point: zone.Middle()})
 		}
 	}

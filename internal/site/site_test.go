@@ -1,18 +1,13 @@
 package site_test
 
 import (
-	"reflect"
-	"strings"
 	"testing"
-
-	"golang.org/x/text/encoding/simplifiedchinese"
-	"golang.org/x/text/encoding/unicode"
 
 	"voiced/internal/site"
 	"voiced/internal/testenv"
 )
 
-const oneDrone = "vehicles: [{id: a, number: 1}]\n"
+const oneDrone = "datum: wgs84\nvehicles: [{id: a, number: 1}]\n"
 
 func load(t *testing.T, yaml, name, content string) (*site.Site, error) {
 	dir := t.TempDir()
@@ -29,23 +24,6 @@ func TestSample(t *testing.T) {
 	}
 }
 
-func TestPlacesAsPeopleSaveThem(t *testing.T) {
-	const clean = "name,aliases,lat,lon\n东门,大门|正门,30.9,103.7\n"
-	want := testenv.Must(load(t, oneDrone+"places: p.csv", "p.csv", clean))(t).Places
-	for name, content := range map[string]string{
-		"BOM and CRLF": "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"),
-		"semicolons":   strings.ReplaceAll(clean, ",", ";"),
-		"tabs":         strings.ReplaceAll(clean, ",", "\t"),
-		"GBK":          testenv.Must(simplifiedchinese.GBK.NewEncoder().String(clean))(t),
-		"UTF-16":       testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean))(t),
-		"untidy":       "\n Lon ,NAME,note,Lat,aliases\n,,,,\n１０３.７, 东门 ,\"a, b\",30.9,大门 ｜ 正门,\n\n",
-	} {
-		if s, err := load(t, oneDrone+"places: p.csv", "p.csv", content); err != nil || !reflect.DeepEqual(s.Places, want) {
-			t.Errorf("%s: %+v, %v", name, s, err)
-		}
-	}
-}
-
 func TestEveryProblemIsReportedAtOnce(t *testing.T) {
 	_, err := load(t, `places: p.csv
 zones: absent.geojson
@@ -58,28 +36,20 @@ vehicles:
 `, "p.csv", "name,lat,lon\n东门,103.7,30.9\n西门,30.9,103.7\n西门,30.8,103.7\n南门,NaN,1\n北门,0,0\n")
 	testenv.WantError(t, err, "site.yaml:3: datum", "limits.ceiling_m: expected a number", "limits.range: unknown key", "site.yaml:6: vehicles[0].id",
 		"vehicles[1].number", "vehicles[1].protocol", "vehicles[2].id", "vehicles[2].kind", "vehicles[2].number: expected a whole number",
-		"p.csv:2: lat", "p.csv:4: the name 西门 is already used on line 3", "p.csv:5: lat", "p.csv:6: 0,0", "absent.geojson")
+		"p.csv:2: latitude 103.7 and longitude 30.9 look swapped", "p.csv:4: the name 西门 is already used at", "p.csv:3", "p.csv:5: lat", "p.csv:6: 0,0", "absent.geojson")
 }
 
-func TestAZoneIsNeverSilentlyDropped(t *testing.T) {
-	const named, triangle = `"properties":{"name":"z","kind":"no_fly"},`, `"geometry":{"type":"Polygon","coordinates":[[[103,30],[104,30],[104,31]]]}`
-	zones := func(feature string) (*site.Site, error) {
-		return load(t, oneDrone+"zones: z.json", "z.json", `{"type":"FeatureCollection","features":[{`+feature+`}]}`)
-	}
-	if s := testenv.Must(zones(named + triangle))(t); len(s.Zones) != 1 {
-		t.Errorf("an unclosed ring gave %v", s.Zones)
-	}
-	for feature, want := range map[string]string{
-		`"properties":{"name":"z","kind":"nofly"},` + triangle:       "properties.kind",
-		`"properties":{"kind":"no_fly"},` + triangle:                 "properties.name",
-		named + `"geometry":null`:                                    "not a Polygon",
-		named + `"geometry":{"type":"Point","coordinates":[1,2]}`:    "not a Polygon",
-		named + `"geometry":{"type":"Polygon","coordinates":[]}`:     "no outline",
-		named + strings.Replace(triangle, "[104,31]", "[31,104]", 1): "corner 3",
-		named + strings.Replace(triangle, "104,31", "104,null", 1):   "corner 3",
-		named + strings.Replace(triangle, "104,31", "105,30", 1):     "encloses nothing",
-	} {
-		_, err := zones(feature)
-		testenv.WantError(t, err, "z.json: feature 1", want)
-	}
+func TestEachProtocolsSettingsAreChecked(t *testing.T) {
+	_, err := load(t, `vehicles:
+  - {id: a, number: 1, endpoint: "udp://127.0.0.1:14550"}
+  - {id: b, number: 2, protocol: mavlink, endpoint: "udp://127.0.0.1:14550", system_id: 1}
+  - {id: c, number: 3, protocol: mavlink, endpoint: "udp://127.0.0.1:14550", system_id: 1}
+  - {id: d, number: 4, protocol: mavlink, endpoint: "/dev/ttyUSB0"}
+  - {id: e, number: 5, protocol: mavlink, endpoint: mqtt, system_id: 1, up_topic: "a/#"}
+  - {id: f, number: 6, protocol: dji, gateway: rc_pro, gateway_sn: G, aircraft_sn: G, drc: {address: broker}}
+  - {id: g, number: 7, protocol: vda5050, kind: drone, manufacturer: m, serial: s, version: 3.0.0, map: {id: m, lat: 103.7, lon: 30.9}}
+`, "unused", "")
+	testenv.WantError(t, err, "[0].endpoint: belongs to the protocol mavlink", "[2].system_id: system 1 on", "[3].endpoint", "[3].system_id: is needed",
+		"[4].up_topic", "[4].down_topic: is needed", "[5].gateway", "[5].aircraft_sn: serial number G", "[5].drc.address",
+		"[6].kind", "[6].version", "[6].map.rotation_deg: is needed", "look swapped", "datum: say which")
 }

@@ -25,6 +25,22 @@ func Start(t testing.TB, command *exec.Cmd) (stop func()) {
 	return stop
 }
 
+// FreeAddress returns a loopback address on which nothing listens.
+func FreeAddress(t testing.TB) string {
+	t.Helper()
+	free := Must(net.Listen("tcp", "127.0.0.1:0"))(t)
+	Check(t, free.Close())
+	return free.Addr().String()
+}
+
+func awaitListener(t testing.TB, name, address string) {
+	t.Helper()
+	Eventually(t, name, func() bool {
+		conn, err := net.Dial("tcp", address)
+		return err == nil && conn.Close() == nil
+	})
+}
+
 // Mosquitto is a real broker on a loopback port of its own.
 type Mosquitto struct {
 	Address string
@@ -37,9 +53,7 @@ type Mosquitto struct {
 // NewMosquitto starts a broker. The settings, which may be empty, follow those of its listener.
 func NewMosquitto(t testing.TB, settings string) *Mosquitto {
 	t.Helper()
-	free := Must(net.Listen("tcp", "127.0.0.1:0"))(t)
-	m := &Mosquitto{Address: free.Addr().String(), t: t}
-	Check(t, free.Close())
+	m := &Mosquitto{Address: FreeAddress(t), t: t}
 	_, port, _ := net.SplitHostPort(m.Address)
 	if settings == "" {
 		settings = "allow_anonymous true"
@@ -54,10 +68,7 @@ func NewMosquitto(t testing.TB, settings string) *Mosquitto {
 func (m *Mosquitto) Start() {
 	m.t.Helper()
 	m.Stop = Start(m.t, exec.Command(Program(m.t, "mosquitto"), "-c", m.config))
-	Eventually(m.t, "Mosquitto", func() bool {
-		conn, err := net.Dial("tcp", m.Address)
-		return err == nil && conn.Close() == nil
-	})
+	awaitListener(m.t, "Mosquitto", m.Address)
 }
 
 // PulseAudio is a sound server with two virtual devices: "mic", which a test plays into, and "spk".

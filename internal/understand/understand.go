@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -107,7 +108,9 @@ func route(ctx context.Context, r *router.Router, outline grammar.Outline, m int
 }
 
 // Warnings lists the site's names that speech cannot tell apart.
-func (u *Understander) Warnings() []string { return u.grammar.Warnings() }
+func (u *Understander) Warnings() []string {
+	return slices.Concat(u.Site.Warnings, u.grammar.Warnings())
+}
 
 // Outline gives a sentence as the router sees it.
 func (u *Understander) Outline(text string) string {

@@ -12,15 +12,15 @@ import (
 	"unicode"
 
 	"voiced/internal/fleet"
+	"voiced/internal/fleet/drive"
 	"voiced/internal/geo"
 	"voiced/internal/intent"
 )
 
 const (
-	maxPayloadBytes = 64 << 10
-	maxReasonChars  = 200
-	topicPrefix     = "voiced/v1/vehicles/"
-	timeFormat      = "2006-01-02T15:04:05.000Z07:00"
+	maxReasonChars = 200
+	topicPrefix    = "voiced/v1/vehicles/"
+	timeFormat     = "2006-01-02T15:04:05.000Z07:00"
 )
 
 // The last part of each topic.
@@ -72,23 +72,9 @@ func encodeOrder(order fleet.Order) ([]byte, error) {
 	return json.Marshal(message)
 }
 
-func decode(payload []byte, message any) error {
-	if len(payload) > maxPayloadBytes {
-		return fmt.Errorf("the message is larger than %d bytes", maxPayloadBytes)
-	}
-	err := json.Unmarshal(payload, message)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
-		return fmt.Errorf("%s cannot be a JSON %.40s", mismatch.Field, mismatch.Value)
-	}
-	if err != nil {
-		return fmt.Errorf("not a JSON object: %w", err)
-	}
-	return nil
-}
-
 func decodeTelemetry(payload []byte) (t fleet.Telemetry, err error) {
 	var m TelemetryMessage
-	if err := decode(payload, &m); err != nil {
+	if err := drive.DecodeJSON(payload, &m); err != nil {
 		return t, err
 	}
 	states := []fleet.State{fleet.Ground, fleet.Hover, fleet.Moving, fleet.Returning, fleet.Landing, fleet.Manual, fleet.Failsafe}
@@ -104,8 +90,7 @@ func decodeTelemetry(payload []byte) (t fleet.Telemetry, err error) {
 	}
 	t = fleet.Telemetry{
 		Pose: fleet.Pose{Point: geo.Point{Lat: *m.Lat, Lon: *m.Lon}, HeightM: *m.HeightM}, State: m.State,
-		// Autopilots mark an unknown value with one out of range, such as -1 or 255.
-		HeadingDeg: within(m.HeadingDeg, -180, 360), SpeedMPS: within(m.SpeedMPS, 0, 200), BatteryPct: within(m.BatteryPct, 0, 100),
+		HeadingDeg: fleet.Within(m.HeadingDeg, -180, 360), SpeedMPS: fleet.Within(m.SpeedMPS, 0, 200), BatteryPct: fleet.Within(m.BatteryPct, 0, 100),
 	}
 	if m.Home != nil && m.Home.Valid() {
 		t.Home = m.Home
@@ -118,15 +103,8 @@ func decodeTelemetry(payload []byte) (t fleet.Telemetry, err error) {
 	return t, nil
 }
 
-func within(value *float64, low, high float64) *float64 {
-	if value == nil || *value < low || *value > high {
-		return nil
-	}
-	return value
-}
-
 func decodeReply(payload []byte) (r fleet.Reply, err error) {
-	if err := decode(payload, &r); err != nil {
+	if err := drive.DecodeJSON(payload, &r); err != nil {
 		return r, err
 	}
 	if answers := []fleet.Answer{fleet.Accepted, fleet.Rejected, fleet.Done, fleet.Failed}; !slices.Contains(answers, r.Status) {

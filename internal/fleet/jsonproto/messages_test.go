@@ -23,7 +23,7 @@ func TestTelemetry(t *testing.T) {
 	for _, c := range [][3]string{
 		{good, "", "not a JSON object"}, {good, "[]", "not a JSON object"}, {good, "null", "missing"}, {`30.9`, `"30.9"`, "lat cannot be a JSON string"},
 		{`30.9,"lon":103.7`, `0,"lon":0`, "not a position"}, {`30.9`, `91`, "not a position"}, {`:50`, `:1e999`, "height_m"}, {`:50`, `:null`, "missing"},
-		{"hover", "flying", `state "flying"`}, {"T11", " 11", "RFC 3339"}, {"extra", strings.Repeat("x", 70000), "larger than"},
+		{"hover", "flying", `state "flying"`}, {"T11", " 11", "RFC 3339"}, {"extra", strings.Repeat("x", 300000), "larger than"},
 	} {
 		_, err := decodeTelemetry([]byte(strings.Replace(good, c[0], c[1], 1)))
 		testenv.WantError(t, err, c[2])
@@ -58,6 +58,15 @@ func FuzzTelemetry(f *testing.F) {
 	f.Add([]byte(good))
 	f.Fuzz(func(t *testing.T, payload []byte) {
 		if got, err := decodeTelemetry(payload); err == nil && (!got.Valid() || got.State == "") {
+			t.Errorf("accepted %+v", got)
+		}
+	})
+}
+
+func FuzzReply(f *testing.F) {
+	f.Add([]byte(`{"id":"a","status":"failed","reason":"风太大"}`))
+	f.Fuzz(func(t *testing.T, payload []byte) {
+		if got, err := decodeReply(payload); err == nil && (got.ID == "" || got.Status == fleet.Unanswered || strings.ContainsAny(got.Reason, "\n\x1b")) {
 			t.Errorf("accepted %+v", got)
 		}
 	})
