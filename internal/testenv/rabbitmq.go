@@ -1,11 +1,13 @@
 package testenv
 
 import (
+	"bytes"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"testing"
+	"time"
 )
 
 // NewRabbitMQ starts Debian's RabbitMQ with only STOMP listening, and returns its address. The login is guest:guest.
@@ -28,6 +30,13 @@ func NewRabbitMQ(t testing.TB) string {
 		"RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS=-noinput -start_epmd false -kernel inet_dist_use_interface {127,0,0,1} +S 1 +sbwt none",
 		"RABBITMQ_ENABLED_PLUGINS_FILE="+WriteFile(t, dir, "plugins", "[rabbitmq_stomp]."),
 		"RABBITMQ_CONFIG_FILE="+WriteFile(t, dir, "rabbitmq.conf", fmt.Sprintf("listeners.tcp = none\nstomp.listeners.tcp.1 = %s\n", address)))
+	var output bytes.Buffer
+	command.Stdout, command.Stderr, command.WaitDelay = &output, &output, time.Second
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Logf("RabbitMQ printed:\n%s", &output)
+		}
+	})
 	Start(t, command)
 	awaitListener(t, "RabbitMQ", address)
 	return address

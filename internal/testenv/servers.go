@@ -1,6 +1,7 @@
 package testenv
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 )
@@ -25,12 +27,20 @@ func Start(t testing.TB, command *exec.Cmd) (stop func()) {
 	return stop
 }
 
-// FreeAddress returns a loopback address on which nothing listens.
+var portsGiven atomic.Int32
+
+// FreeAddress returns a loopback address on which nothing listens. It is below the ports that the kernel hands out,
+// so that no connection takes it while a server is starting.
 func FreeAddress(t testing.TB) string {
 	t.Helper()
-	free := Must(net.Listen("tcp", "127.0.0.1:0"))(t)
-	Check(t, free.Close())
-	return free.Addr().String()
+	for {
+		port := 20_000 + (os.Getpid()*500+int(portsGiven.Add(1)))%12_000
+		if free, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); !errors.Is(err, syscall.EADDRINUSE) {
+			Check(t, err)
+			Check(t, free.Close())
+			return free.Addr().String()
+		}
+	}
 }
 
 func awaitListener(t testing.TB, name, address string) {

@@ -117,6 +117,7 @@ func sendsNothingAfterACut(r *rig) {
 
 func leavesAFailsafeAlone(r *rig) {
 	r.setOff(r.latest().HeightM)
+	r.await("some way from home", func(t fleet.Telemetry) bool { return t.Distance(pad) > 400 })
 	r.Fault("failsafe")
 	r.awaitState(fleet.Failsafe)
 	// A robot's emergency stop is not undone by a pause.
@@ -129,6 +130,7 @@ func leavesAFailsafeAlone(r *rig) {
 }
 
 func comesHome(r *rig) {
+	r.do(r.trip(pad.Moved(200, 300), 100))
 	r.want(r.send(r.order(intent.Return, fleet.Values{})), fleet.Accepted, "")
 	r.awaitState(fleet.Returning)
 	r.stop()
