@@ -10,7 +10,9 @@ ORT_HEADERS = $(shell go mod download github.com/yalue/onnxruntime_go && go list
 WITH_CGO = CGO_ENABLED=1 CGO_CFLAGS="-O2 -g -I$(ORT_HEADERS)"
 TAGS := silerovadgo
 
-.PHONY: build demo test test-models bench lint clean compilers
+NODE_TOOLS := $(abspath .cache/node/node_modules)
+
+.PHONY: build demo dist install test test-models test-package node-tools bench lint clean compilers
 
 build: compilers
 	$(WITH_CGO) go build -tags $(TAGS) -ldflags '-X main.version=$(VERSION)' -o bin/voiced ./cmd/voiced
@@ -18,6 +20,22 @@ build: compilers
 demo: build
 	scripts/get-models.sh
 	bin/voiced demo
+
+# MODELS names a bundle from `voiced models export` to put in the packages.
+ARCHES ?= amd64 arm64
+dist: build
+	$(WITH_CGO) TAGS='$(TAGS)' VERSION='$(VERSION)' MODELS='$(MODELS)' scripts/dist.sh $(ARCHES)
+
+install: build
+	$(WITH_CGO) TAGS='$(TAGS)' VERSION='$(VERSION)' scripts/stage.sh "$$(go env GOARCH)" .cache/stage
+	DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' .cache/stage/install.sh
+
+test-package: test-models dist
+	VOICED_MODELS='$(TEST_MODELS)' scripts/test-package.sh
+
+node-tools:
+	mkdir -p .cache/node && cp scripts/package.json .cache/node
+	npm install --silent --no-audit --no-fund --ignore-scripts --prefix .cache/node
 
 test-models: build
 	VOICED_MODELS='$(TEST_MODELS)' scripts/get-models.sh --for-tests
@@ -31,16 +49,18 @@ bench: test-models
 	@scripts/need.sh mosquitto pulseaudio paplay
 	VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) go test -tags $(TAGS) -p 1 -timeout 30m -run '^$$' -bench . -benchtime 1x ./internal/answer ./internal/e2e
 
-lint: compilers
+lint: compilers node-tools
 	go vet ./...
 	$(WITH_CGO) go vet -tags $(TAGS) ./...
 	$(WITH_CGO) golangci-lint run --build-tags $(TAGS)
-	shellcheck scripts/*.sh .ci/run
+	shellcheck scripts/*.sh systemd/*.sh .ci/run
 	ruff check scripts examples internal
 	mypy --strict --ignore-missing-imports scripts examples
+	NODE_PATH='$(NODE_TOOLS)' $(NODE_TOOLS)/.bin/eslint --config scripts/eslint.config.cjs internal
+	$(NODE_TOOLS)/.bin/tsc --project scripts/tsconfig.json
 
 clean:
-	rm -rf bin
+	rm -rf bin dist
 
 compilers:
 	@scripts/need.sh go gcc

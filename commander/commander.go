@@ -27,7 +27,7 @@ type Journal interface {
 	Current() ([]store.Entry, error)
 }
 
-// Options are all required.
+// Options are all required but Beat.
 type Options struct {
 	Site *site.Site
 	// Enabled is false when only holds may be sent.
@@ -38,6 +38,8 @@ type Options struct {
 	// Report is given news in order. It must not block or call the commander.
 	Report func(plan.Report)
 	Log    *slog.Logger
+	// Beat, which may be nil, is called each time the clock has been looked at.
+	Beat func()
 }
 
 // Request is a batch of commands, each with its vehicles and values.
@@ -56,6 +58,8 @@ type Confirmation struct {
 	// Named are the vehicles said with it, and NeedsName says that there must be one.
 	Named     []string
 	NeedsName bool
+	// Shown is the id of the proposal that a button stood beside. Showing it delivered it.
+	Shown string
 	// By is recorded in the journal.
 	By string
 }
@@ -80,7 +84,10 @@ type Result struct {
 	// Sent lists the vehicles to which something went out.
 	Sent               []string
 	Refusals, Warnings []plan.Finding
-	Objection          Objection
+	// Refused are the plans that Refusals are about, and Confirmed the id of a proposal that a confirmation bound to.
+	Refused   []plan.Plan
+	Confirmed string
+	Objection Objection
 	// Change is a change to the site that has just been confirmed, for the caller to make.
 	Change *plan.Confirmed
 
@@ -174,6 +181,7 @@ func (c *Commander) Waiting() (waiting *plan.Proposal) {
 		if c.core.expireProposal(); c.core.proposal != nil {
 			waiting = new(c.core.proposal.Proposal)
 			waiting.Commands = slices.Clone(waiting.Commands)
+			waiting.Remaining = min(c.core.proposal.lapsesAt.Sub(c.core.now), c.core.confirmTimeout)
 		}
 	})
 	return waiting

@@ -37,7 +37,7 @@ func (c *core) propose(r Request) (result Result) {
 	refusals, _ := splitFindings(findings)
 	if result.Refusals = refusals; len(refusals) > 0 {
 		c.recordRefusal(r.Text, refusals)
-		plans = survivors(plans, refusals)
+		result.Refused, plans = plans, survivors(plans, refusals)
 		_, findings = c.recheck(c.world(), plans)
 	}
 	if len(plans) == 0 {
@@ -54,7 +54,7 @@ func (c *core) propose(r Request) (result Result) {
 
 // await makes p the proposal that waits, and returns a copy.
 func (c *core) await(p plan.Proposal, text string) *plan.Proposal {
-	p.ID = c.newID()
+	p.ID, p.Remaining = c.newID(), c.confirmTimeout
 	c.proposal = &proposal{Proposal: p, text: text, lapsesAt: c.now.Add(longestReadBack + c.confirmTimeout)}
 	return &p
 }
@@ -152,7 +152,7 @@ func (c *core) confirm(k Confirmation) Result {
 	switch {
 	case p == nil:
 		return Result{Objection: NothingWaiting, Refusals: c.lapse}
-	case p.deliveredAt.IsZero() || k.Began.Before(p.deliveredAt):
+	case k.Shown != p.ID && (k.Shown != "" || p.deliveredAt.IsZero() || k.Began.Before(p.deliveredAt)):
 		return Result{Objection: NotYetHeard, Proposal: new(p.Proposal)}
 	case slices.ContainsFunc(k.Named, func(id string) bool { return !hasPlan(p.Plans, id) }):
 		return Result{Objection: WrongVehicle, Proposal: new(p.Proposal)}
@@ -161,14 +161,14 @@ func (c *core) confirm(k Confirmation) Result {
 	}
 	if p.Change != nil {
 		c.proposal = nil
-		return Result{Change: &plan.Confirmed{Change: *p.Change, Proposal: p.ID, Text: p.text, By: k.By}}
+		return Result{Confirmed: p.ID, Change: &plan.Confirmed{Change: *p.Change, Proposal: p.ID, Text: p.text, By: k.By}}
 	}
 	plans, findings := c.recheck(c.world(), p.Plans)
 	refusals, _ := splitFindings(findings)
 	if c.proposal = nil; len(refusals) > 0 {
 		c.recordRefusal(p.text, refusals)
 	}
-	return Result{Refusals: refusals, launched: c.launch(survivors(plans, refusals), origin{p.ID, p.text, k.By})}
+	return Result{Confirmed: p.ID, Refusals: refusals, Refused: plans, launched: c.launch(survivors(plans, refusals), origin{p.ID, p.text, k.By})}
 }
 
 // launch starts each plan, and returns its first order.

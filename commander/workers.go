@@ -31,7 +31,9 @@ func (c *Commander) startWorkers() {
 		for {
 			select {
 			case <-ticker.C:
-				c.step(c.core.tick)
+				if c.step(c.core.tick); c.options.Beat != nil {
+					c.options.Beat()
+				}
 			case <-c.stopping:
 				return
 			}

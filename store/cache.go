@@ -19,7 +19,7 @@ type Cache struct {
 
 // OpenCache opens cache.db in dir. A damaged one is renamed to cache.db.damaged and begun afresh.
 func OpenCache(dir string) (*Cache, error) {
-	path, layout := filepath.Join(dir, "cache.db"), layout{[][]string{{cacheBucket}}}
+	path, layout := filepath.Join(dir, CacheFile), cacheLayout()
 	db, err := layout.open(path, false)
 	if errors.Is(err, ErrDamaged) && os.Rename(path, path+".damaged") == nil {
 		db, err = layout.open(path, false)
@@ -29,6 +29,18 @@ func OpenCache(dir string) (*Cache, error) {
 	}
 	return &Cache{db, path}, nil
 }
+
+// ReadCache opens an existing cache for reading, which several processes may do at once.
+func ReadCache(dir string) (*Cache, error) {
+	path := filepath.Join(dir, CacheFile)
+	db, err := cacheLayout().open(path, true)
+	if err != nil {
+		return nil, err
+	}
+	return &Cache{db, path}, nil
+}
+
+func cacheLayout() layout { return layout{[][]string{{cacheBucket}}} }
 
 // Get returns a value, or nil if there is none or it cannot be read.
 func (c *Cache) Get(key string) (value []byte) {

@@ -61,7 +61,7 @@ func openIncident(dir string, readOnly bool) (*Incident, error) {
 	for _, table := range []Table{Records, Alarms, Tracks, Turns, Usage, MQTTOutbox, WebhookOutbox} {
 		buckets = append(buckets, string(table))
 	}
-	path := filepath.Join(dir, "incident.db")
+	path := filepath.Join(dir, IncidentFile)
 	db, err := layout{[][]string{buckets}}.open(path, readOnly)
 	if err != nil {
 		return nil, err

@@ -66,7 +66,7 @@ type Entry struct {
 	Proposal string `json:"proposal,omitempty"`
 	// Text is what the operator said.
 	Text string `json:"text,omitempty"`
-	// ConfirmedBy is "voice" or "text".
+	// ConfirmedBy is "voice", "text" or "console".
 	ConfirmedBy string          `json:"confirmed_by,omitempty"`
 	Details     json.RawMessage `json:"details,omitempty"`
 	History     []Change        `json:"history,omitempty"`
@@ -92,7 +92,7 @@ func OpenJournal(dir string) (*Journal, error) { return openJournal(dir, false) 
 func ReadJournal(dir string) (*Journal, error) { return openJournal(dir, true) }
 
 func openJournal(dir string, readOnly bool) (*Journal, error) {
-	path := filepath.Join(dir, "voiced.db")
+	path := filepath.Join(dir, JournalFile)
 	db, err := journalLayout().open(path, readOnly)
 	if err != nil {
 		return nil, err
@@ -188,6 +188,15 @@ func (j *Journal) After(seq uint64, limit int) (entries []Entry, err error) {
 		return nil
 	})
 	return entries, err
+}
+
+// Last returns up to count of the latest entries, in order.
+func (j *Journal) Last(count int) ([]Entry, error) {
+	var latest uint64
+	if err := j.view(func(tx *bolt.Tx) error { latest = tx.Bucket([]byte(entriesBucket)).Sequence(); return nil }); err != nil {
+		return nil, err
+	}
+	return j.After(latest-min(latest, uint64(count)), count)
 }
 
 // Current returns the latest entry with each Key, in order.

@@ -53,12 +53,19 @@ func openStream(kind malgo.DeviceType, name string, rateHz, periodSamples int, e
 	}
 }
 
-func start(kind malgo.DeviceType, name string, rateHz, periodSamples int, exchange malgo.DataProc) (_ *stream, err error) {
-	s := &stream{}
+func openContext() (*malgo.AllocatedContext, error) {
 	// Left to choose, malgo falls back to a null device that records silence without complaint.
-	s.context, err = malgo.InitContext([]malgo.Backend{malgo.BackendPulseaudio, malgo.BackendAlsa}, malgo.ContextConfig{}, nil)
+	context, err := malgo.InitContext([]malgo.Backend{malgo.BackendPulseaudio, malgo.BackendAlsa}, malgo.ContextConfig{}, nil)
 	if err != nil {
 		return nil, fmt.Errorf("neither PulseAudio nor ALSA is available: %w", err)
+	}
+	return context, nil
+}
+
+func start(kind malgo.DeviceType, name string, rateHz, periodSamples int, exchange malgo.DataProc) (_ *stream, err error) {
+	s := &stream{}
+	if s.context, err = openContext(); err != nil {
+		return nil, err
 	}
 	defer func() {
 		if err != nil {

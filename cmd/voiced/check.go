@@ -23,6 +23,9 @@ func checkCommand() *cobra.Command {
 				fmt.Fprintln(os.Stderr, "voiced: warning: skipped part of the handbook:", problem)
 			}
 		}
+		if c != nil {
+			err = errors.Join(err, c.Console.CheckTiles())
+		}
 		if s != nil {
 			_, phrasesErr := newUnderstander(s, understand.NewEngines())
 			err = errors.Join(err, phrasesErr)

@@ -37,7 +37,7 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(runCommand(), demoCommand(), sayCommand(), parseCommand(), hearCommand(), checkCommand(), logCommand(), modelsCommand(), simCommand(),
-		evalCommand(), fitCommand(), reportCommand(), analyticsCommand())
+		evalCommand(), fitCommand(), reportCommand(), analyticsCommand(), initCommand(), devicesCommand(), doctorCommand(), consoleCommand(), backupCommand())
 	for _, command := range root.Commands() {
 		command.Version = root.Version
 	}

@@ -13,13 +13,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"voiced/internal/asr/whisper"
+	"voiced/internal/bundle"
 	"voiced/internal/models"
 )
 
 func modelsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "models",
-		Short: "Fetch, list and verify the models",
+		Short: "Fetch, list, verify and carry the models",
 		Long:  "Models are kept in $VOICED_MODELS, else the configuration's models_dir, else the user's cache folder.",
 		Args:  cobra.NoArgs,
 		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
@@ -35,7 +36,7 @@ func modelsCommand() *cobra.Command {
 			return "ready", pullModel(ctx, folder, m, *from)
 		}),
 		overModels(&cobra.Command{Use: "verify [MODEL...]", Short: "Check every file against its SHA-256"}, verifyModel),
-		listCommand(),
+		listCommand(), exportCommand(), importCommand(),
 	)
 	return command
 }
@@ -52,15 +53,16 @@ func modelFolder(configPath string) (models.Folder, error) {
 // An optional model that was not asked for by name and is merely absent does not fail it.
 func overModels(command *cobra.Command, do func(context.Context, models.Folder, models.Model) (string, error)) *cobra.Command {
 	configPath := optionalConfigFlag(command)
+	for _, m := range models.Catalog() {
+		command.ValidArgs = append(command.ValidArgs, m.Name)
+	}
 	command.RunE = func(command *cobra.Command, names []string) error {
 		folder, err := modelFolder(*configPath)
 		if err != nil {
 			return err
 		}
-		for _, name := range names {
-			if !slices.ContainsFunc(models.Catalog(), func(m models.Model) bool { return m.Name == name }) {
-				return fmt.Errorf("there is no model %q; see `voiced models list`", name)
-			}
+		if err := checkModelNames(names); err != nil {
+			return err
 		}
 		var problems []error
 		for _, m := range models.Catalog() {
@@ -80,6 +82,15 @@ func overModels(command *cobra.Command, do func(context.Context, models.Folder, 
 		return errors.Join(append(problems, command.Context().Err())...)
 	}
 	return command
+}
+
+func checkModelNames(names []string) error {
+	for _, name := range names {
+		if !slices.ContainsFunc(models.Catalog(), func(m models.Model) bool { return m.Name == name }) {
+			return fmt.Errorf("there is no model %q; see `voiced models list`", name)
+		}
+	}
+	return nil
 }
 
 func pullModel(ctx context.Context, folder models.Folder, m models.Model, from string) (err error) {
@@ -111,11 +122,7 @@ func progressBars(m models.Model) models.Progress {
 }
 
 func verifyModel(_ context.Context, folder models.Folder, m models.Model) (string, error) {
-	err := folder.Verify(m)
-	if err == nil && models.IsWhisper(m.Name) {
-		err = whisper.Verify(folder, m.Name)
-	}
-	return "intact", err
+	return "intact", bundle.Verify(folder, m)
 }
 
 func listCommand() *cobra.Command {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
 	"strings"
@@ -36,10 +38,16 @@ func newOfflineOptions(command *cobra.Command) offlineOptions {
 }
 
 func optionalConfigFlag(command *cobra.Command) *string {
+	defer func() { _ = command.MarkFlagFilename("config", "yaml", "yml") }()
 	return command.Flags().String("config", "", "a configuration `FILE` to take settings from")
 }
 
 func configOrDefault(path string) (*config.Config, error) {
+	if path == "" && usualConfig() == installedConfig { // on a box, the models are where the package keeps them
+		if c, err := config.Load(installedConfig); !errors.Is(err, fs.ErrPermission) {
+			return c, err
+		}
+	}
 	if path == "" {
 		return config.Default(), nil
 	}

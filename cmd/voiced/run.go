@@ -12,6 +12,7 @@ import (
 
 	"voiced/internal/config"
 	"voiced/internal/daemon"
+	"voiced/internal/health"
 )
 
 func runCommand() *cobra.Command {
@@ -36,10 +37,11 @@ func runCommand() *cobra.Command {
 		defer d.Close()
 		if attended() {
 			go d.Attend(os.Stdin, os.Stdout)
-		} else if c.Listen.Mode == config.PushToTalk && c.Listen.KeyDevice == "" && c.Audio.Input != config.None {
-			log.Warn("there is no talk key: set listen.key_device, or listen.mode to open")
+		} else if c.Listen.Mode == config.PushToTalk && c.Listen.KeyDevice+c.Listen.GPIO.Chip == "" && c.Audio.Input != config.None {
+			log.Warn("there is no talk key but the console's: set listen.key_device or listen.gpio, or listen.mode to open")
 		}
 		log.Info("ready", "version", buildVersion(), "site", s.Name, "vehicles", len(s.Vehicles))
+		go d.Supervise(command.Context())
 		serve(command.Context(), d, reloads)
 		log.Info("stopping")
 		return nil
@@ -67,7 +69,9 @@ func serve(ctx context.Context, d *daemon.Daemon, reloads <-chan os.Signal) {
 		case <-ctx.Done():
 			return
 		case <-reloads:
+			health.Notify("RELOADING=1")
 			d.Reload()
+			health.Notify("READY=1")
 		}
 	}
 }

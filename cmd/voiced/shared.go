@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"os"
 
@@ -21,8 +22,21 @@ import (
 	"voiced/store"
 )
 
+const localConfig, installedConfig = "voiced.yaml", "/etc/voiced/voiced.yaml"
+
+// usualConfig is the package's, unless this folder has one of its own.
+func usualConfig() string {
+	if _, err := os.Lstat(localConfig); errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Lstat(installedConfig); err == nil || errors.Is(err, fs.ErrPermission) {
+			return installedConfig
+		}
+	}
+	return localConfig
+}
+
 func configFlag(command *cobra.Command) *string {
-	return command.Flags().String("config", "voiced.yaml", "the configuration `FILE`")
+	defer func() { _ = command.MarkFlagFilename("config", "yaml", "yml") }()
+	return command.Flags().String("config", usualConfig(), "the configuration `FILE`")
 }
 
 func jsonFlag(command *cobra.Command) *bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"voiced/internal/config"
 	"voiced/internal/fleet"
 	"voiced/internal/geo"
 	"voiced/internal/link"
@@ -37,7 +38,10 @@ func simCommand() *cobra.Command {
 		faults     = flags.StringArray("fault", nil, "start a vehicle with a fault, as `ID:FAULT`")
 	)
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		c, err := configOrDefault(*configPath)
+		c, err := config.Default(), error(nil)
+		if *configPath != "" { // never the installed one unasked, whose vehicles are real
+			c, err = config.Load(*configPath)
+		}
 		if err != nil {
 			return err
 		}

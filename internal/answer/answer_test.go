@@ -176,7 +176,7 @@ func BenchmarkAnswersAmongTenThousandPlaces(b *testing.B) {
 		rows = append(rows, fmt.Sprintf("点%d,%f,%f", i, 30.8+0.2*random.Float64(), 103.6+0.2*random.Float64()))
 	}
 	testenv.WriteFile(b, dir, "places.csv", strings.Join(rows, "\n"))
-	s := testenv.Must(site.Load(testenv.WriteFile(b, dir, "site.yaml", "places: places.csv\nvehicles: [{id: a, number: 1}, {id: b, number: 2}]")))(b)
+	s := testenv.Must(site.Load(testenv.WriteFile(b, dir, "site.yaml", "datum: wgs84\nplaces: places.csv\nvehicles: [{id: a, number: 1}, {id: b, number: 2}]")))(b)
 	ask, millis := asker(b, testenv.Parked(s), nil), []float64{}
 	for range 100 {
 		for _, question := range []string{"一号机在哪", "化工厂附近有什么", "离二号机最近的地点是哪里", "化工厂到水库多远", "一号机去水库还回得来吗"} {

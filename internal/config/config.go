@@ -2,16 +2,14 @@
 package config
 
 import (
-	"errors"
 	"maps"
-	"net"
 	"runtime"
 	"slices"
-	"strconv"
 	"time"
 
 	"voiced/aggregator"
 	"voiced/audio/device"
+	"voiced/internal/console"
 	"voiced/internal/listen"
 	"voiced/internal/models"
 	"voiced/internal/router"
@@ -19,7 +17,7 @@ import (
 	"voiced/internal/textfile"
 )
 
-// None is the name that turns off audio input, audio output or the second opinion.
+// None is the name that turns off audio input, audio output, the second opinion or the console.
 const None = "none"
 
 // The listening modes.
@@ -46,9 +44,10 @@ type Config struct {
 		Output string `yaml:"output"`
 	} `yaml:"audio"`
 	Listen struct {
-		Mode      string `yaml:"mode"`
-		KeyDevice string `yaml:"key_device"`
-		Key       string `yaml:"key"`
+		Mode      string      `yaml:"mode"`
+		KeyDevice string      `yaml:"key_device"`
+		Key       string      `yaml:"key"`
+		GPIO      listen.GPIO `yaml:"gpio"`
 	} `yaml:"listen"`
 	Confirm struct {
 		Timeout time.Duration `yaml:"timeout"`
@@ -60,10 +59,10 @@ type Config struct {
 	MQTT     MQTT            `yaml:"mqtt"`
 	Brokers  map[string]MQTT `yaml:"brokers"`
 	Handlers Handlers        `yaml:"handlers"`
-	Console  struct {
-		Listen string `yaml:"listen"`
-	} `yaml:"console"`
-	LLM LLM `yaml:"llm"`
+	// ServeMQTT is where voiced's own broker listens, or empty.
+	ServeMQTT string           `yaml:"serve_mqtt"`
+	Console   console.Settings `yaml:"console"`
+	LLM       LLM              `yaml:"llm"`
 }
 
 // Default is the configuration of an empty file.
@@ -96,6 +95,7 @@ func Load(path string) (*Config, error) {
 	notification := &c.Handlers.Notification
 	for _, field := range slices.Concat(c.MQTT.files(), notification.MQTT.files(), []*string{
 		&c.Site, &c.DataDir, &c.CacheDir, &c.ModelsDir, &c.Handbook, &c.Router.File, &c.Listen.KeyDevice, &c.LLM.KeyFile, &notification.TokenFile,
+		&c.Console.CertFile, &c.Console.KeyFile, &c.Console.Tiles,
 	}) {
 		*field = textfile.Beside(path, *field)
 	}
@@ -104,6 +104,9 @@ func Load(path string) (*Config, error) {
 			*field = textfile.Beside(path, *field)
 		}
 		c.Brokers[name] = broker
+	}
+	if c.Console.Listen == None {
+		c.Console.Listen = ""
 	}
 	c.check(doc)
 	return c, doc.Err()
@@ -140,8 +143,8 @@ func (c *Config) check(doc *strictyaml.Document) {
 		strictyaml.Within(doc, key, c.Router.Thresholds[route], 0, 1)
 	}
 	c.vehicleBrokers(func(key string, err error) { doc.Problem(key, "%v", err) })
-	_, port, err := net.SplitHostPort(c.Console.Listen)
-	if _, portErr := strconv.ParseUint(port, 10, 16); c.Console.Listen != "" && errors.Join(err, portErr) != nil {
-		doc.Problem("console.listen", "%q is not an address such as 127.0.0.1:8750", c.Console.Listen)
+	if doc.Has("listen.gpio") && (c.Listen.GPIO.Chip == "" || !doc.Has("listen.gpio.line") || c.Listen.GPIO.Line < 0) {
+		doc.Problem("listen.gpio", "needs a chip such as gpiochip0, and a line")
 	}
+	c.checkServers(doc)
 }

@@ -29,6 +29,12 @@ type Handlers struct {
 		Priority int  `yaml:"priority"`
 	} `yaml:"analytics"`
 	Notification Notification `yaml:"notification"`
+	Audio        struct {
+		Enabled   bool          `yaml:"enabled"`
+		Priority  int           `yaml:"priority"`
+		Retention time.Duration `yaml:"retention"`
+		MaxMB     int           `yaml:"max_mb"`
+	} `yaml:"audio"`
 }
 
 // Notification says where news of the box is sent.
@@ -49,6 +55,7 @@ func defaultHandlers() (h Handlers) {
 	h.VoiceReply.Enabled, h.VoiceReply.Priority, h.VoiceReply.MaxChars = true, 10, 240
 	h.Memory.Enabled, h.Memory.Priority, h.Memory.Retention = true, 20, 30*24*time.Hour
 	h.Analytics.Enabled, h.Analytics.Priority = true, 30
+	h.Audio.Priority, h.Audio.Retention, h.Audio.MaxMB = 50, 7*24*time.Hour, 200
 	host, _ := os.Hostname()
 	h.Notification = Notification{
 		Priority: 40, Box: cmp.Or(host, "voiced"), Types: handler.NoticeTypes(), Topic: "voiced/v1/boxes/{box}/events", Outbox: 10_000,
@@ -74,6 +81,8 @@ func (n Notification) Token() (string, error) { return readToken(n.TokenFile, ""
 func (h Handlers) check(doc *strictyaml.Document) {
 	strictyaml.Within(doc, "handlers.voice_reply.max_chars", h.VoiceReply.MaxChars, 2, 1000)
 	strictyaml.Within(doc, "handlers.memory.retention", h.Memory.Retention, time.Second, 100*365*24*time.Hour)
+	strictyaml.Within(doc, "handlers.audio.retention", h.Audio.Retention, time.Second, 100*365*24*time.Hour)
+	strictyaml.Within(doc, "handlers.audio.max_mb", h.Audio.MaxMB, 1, 2000)
 	const key = "handlers.notification."
 	n := h.Notification
 	strictyaml.Within(doc, key+"outbox", n.Outbox, 1, 1_000_000)

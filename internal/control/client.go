@@ -31,12 +31,28 @@ func (c Client) Play(ctx context.Context, recording []float32) (reply dialog.Rep
 	return reply, err
 }
 
+// Status asks how the daemon is.
+func (c Client) Status(ctx context.Context) (status Status, err error) {
+	err = c.call(ctx, http.MethodGet, "/status", nil, &status)
+	return status, err
+}
+
 func (c Client) call(ctx context.Context, method, path string, body []byte, result any) error {
+	ctx, cancel := context.WithTimeout(ctx, requestLimit)
+	defer cancel()
+	var answer bytes.Buffer
+	if err := c.stream(ctx, method, path, body, &answer); err != nil {
+		return err
+	}
+	return json.Unmarshal(answer.Bytes(), result)
+}
+
+func (c Client) stream(ctx context.Context, method, path string, body []byte, answer io.Writer) error {
 	request, err := http.NewRequestWithContext(ctx, method, "http://voiced"+path, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
-	client := http.Client{Timeout: requestLimit, Transport: &http.Transport{
+	client := http.Client{Transport: &http.Transport{
 		DisableKeepAlives: true, // a request is then never sent twice
 		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx, c.DataDir) },
 	}}
@@ -51,5 +67,6 @@ func (c Client) call(ctx context.Context, method, path string, body []byte, resu
 		message, _ := io.ReadAll(response.Body)
 		return errors.New(strings.TrimSpace(string(message)))
 	}
-	return json.NewDecoder(response.Body).Decode(result)
+	_, err = io.Copy(answer, response.Body)
+	return err
 }

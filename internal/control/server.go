@@ -15,6 +15,7 @@ import (
 	"voiced/audio"
 	"voiced/internal/asr"
 	"voiced/internal/dialog"
+	"voiced/internal/health"
 	"voiced/store"
 )
 
@@ -33,8 +34,24 @@ type Server struct {
 	dataDir  string
 }
 
+// Daemon is what the socket gives access to.
+type Daemon struct {
+	*dialog.Dialog
+	Journal  *store.Journal
+	Rows     func(table store.Table, after uint64, limit int) ([]store.Row, error)
+	Snapshot func(file string, w io.Writer) error
+	Status   func() Status
+}
+
+// Status is how a running daemon is.
+type Status struct {
+	health.Report
+	// Console has its addresses, with the secret.
+	Console []string
+}
+
 // Listen opens the socket. The caller must hold the journal.
-func Listen(dataDir string, d *dialog.Dialog, journal *store.Journal, rows func(store.Table, uint64, int) ([]store.Row, error)) (*Server, error) {
+func Listen(dataDir string, d Daemon) (*Server, error) {
 	listener, err := listen(dataDir)
 	if err != nil {
 		return nil, err
@@ -65,15 +82,17 @@ func Listen(dataDir string, d *dialog.Dialog, journal *store.Journal, rows func(
 		if err != nil {
 			return nil, err
 		}
-		return journal.After(after, pageSize)
+		return d.Journal.After(after, pageSize)
 	}))
 	mux.Handle("GET /rows", answering(func(r *http.Request) (any, error) {
 		after, err := strconv.ParseUint(r.FormValue("after"), 10, 64)
 		if err != nil {
 			return nil, err
 		}
-		return rows(store.Table(r.FormValue("table")), after, pageSize)
+		return d.Rows(store.Table(r.FormValue("table")), after, pageSize)
 	}))
+	mux.Handle("GET /status", answering(func(*http.Request) (any, error) { return d.Status(), nil }))
+	mux.Handle("GET /snapshot", serveSnapshot(dataDir, d.Snapshot))
 	return &Server{&http.Server{Handler: mux, ReadTimeout: requestLimit, WriteTimeout: requestLimit}, listener, dataDir}, nil
 }
 

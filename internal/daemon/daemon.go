@@ -14,13 +14,16 @@ import (
 	"voiced/commander"
 	"voiced/internal/alarm"
 	"voiced/internal/answer"
+	"voiced/internal/broker"
 	"voiced/internal/config"
-	"voiced/internal/control"
+	"voiced/internal/console"
 	"voiced/internal/dialog"
 	"voiced/internal/event"
 	"voiced/internal/fleet/mixed"
 	"voiced/internal/handler"
+	"voiced/internal/health"
 	"voiced/internal/listen"
+	"voiced/internal/metrics"
 	"voiced/internal/models"
 	"voiced/internal/phrase"
 	"voiced/internal/plan"
@@ -52,6 +55,12 @@ type Daemon struct {
 	fleet     *mixed.Fleet
 	voice     *speak.Voice
 	listener  *listen.Listener
+	meter     listen.Meter
+	console   atomic.Pointer[console.Console]
+	metrics   *metrics.Metrics
+	pulse     health.Pulse
+	// devices says of each attached one whether it works.
+	devices sync.Map
 
 	ctx     context.Context
 	running sync.WaitGroup
@@ -66,7 +75,7 @@ type Daemon struct {
 // Start returns once the daemon takes commands. A missing model, microphone, speaker or broker is only a warning.
 // The conversation is printed to transcript, unless that is nil.
 func Start(ctx context.Context, c *config.Config, s *site.Site, transcript io.Writer, log *slog.Logger) (*Daemon, error) {
-	d := &Daemon{Bus: event.NewBus(log), config: c, log: log, engines: understand.NewEngines(), news: dialog.NewNews(log)}
+	d := &Daemon{Bus: event.NewBus(log), config: c, log: log, engines: understand.NewEngines(), news: dialog.NewNews(log), metrics: metrics.New()}
 	d.ctx, d.stop = context.WithCancel(ctx)
 	d.handling, d.stopHandling = context.WithCancel(context.WithoutCancel(ctx))
 	d.alarms = alarm.NewWatcher(d.news.Alarm)
@@ -103,28 +112,25 @@ func (d *Daemon) start(s *site.Site) (err error) {
 	d.Dialog, err = dialog.New(dialog.Options{
 		Understander: understander, Commander: d.commander, News: d.news, Speaker: d.startSpeaking(),
 		Answerer: answer.Answerer{Fleet: d.commander, Alarms: d.alarms, Ledger: records}, Journal: journal, LLM: d.engines.LLM, SiteChanged: d.siteChanged,
-		Bus: d.Bus, Capacity: d.config.Aggregator.Capacity, Log: d.log,
+		Screens: d.screens, Bus: d.Bus, Capacity: d.config.Aggregator.Capacity, Log: d.log,
 	})
 	if err != nil {
 		return err
 	}
 	d.siteChanged(understander)
 	d.loadHandbook()
-	d.run(d.Dialog.Run)
+	beat := d.pulse.Watch("dialog")
+	d.run(func(ctx context.Context) { d.Dialog.Run(ctx, beat) })
 	d.startWatching()
 	d.startListening()
-	server, err := control.Listen(d.config.DataDir, d.Dialog, journal, d.rows)
-	if err != nil {
-		return err
-	}
-	d.run(server.Run)
-	return nil
+	d.startConsole(journal, records)
+	return d.startControl(journal)
 }
 
 func (d *Daemon) run(work func(context.Context)) { d.running.Go(func() { work(d.ctx) }) }
 
 func (d *Daemon) subscribe(name string, priority int, handle event.Handler) {
-	d.Bus.Subscribe(d.handling, name, priority, handle)
+	d.metrics.Drops("handler_"+name, d.Bus.Subscribe(d.handling, name, priority, handle).Lost)
 }
 
 func (d *Daemon) startCommander(s *site.Site, journal *store.Journal) error {
@@ -135,10 +141,17 @@ func (d *Daemon) startCommander(s *site.Site, journal *store.Journal) error {
 	if err := d.brokers.Check(s); err != nil {
 		return err
 	}
+	if address, login := d.config.ServeMQTT, d.brokers[""]; address != "" {
+		if _, stop, err := broker.Start(address, login.Username, login.Password); err != nil {
+			d.log.Error("cannot serve MQTT; is another broker running?", "error", err)
+		} else {
+			d.closers = append(d.closers, stop)
+		}
+	}
 	d.fleet = mixed.New(d.brokers, d.log)
 	d.commander, err = commander.New(commander.Options{
 		Site: s, Enabled: d.config.RobotCommandEnabled, ConfirmTimeout: d.config.Confirm.Timeout,
-		Journal: journal, Link: d.fleet, Log: d.log,
+		Journal: journal, Link: d.fleet, Log: d.log, Beat: d.pulse.Watch("commander"),
 		Report: func(r plan.Report) {
 			d.alarms.Reported(r, time.Now())
 			d.news.Report(r)

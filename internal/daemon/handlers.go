@@ -2,6 +2,8 @@ package daemon
 
 import (
 	"context"
+	"path/filepath"
+	"time"
 
 	"voiced/internal/config"
 	"voiced/internal/handler"
@@ -12,10 +14,17 @@ import (
 
 // startHandlers starts those that keep something. The voice reply starts with the speaker.
 func (d *Daemon) startHandlers() error {
+	settings := d.config.Handlers
+	d.subscribe("log", 0, handler.Log(d.log))
+	d.subscribe("metrics", 0, d.metrics.Count)
+	if audio := settings.Audio; audio.Enabled {
+		dir, maxBytes := filepath.Join(d.config.DataDir, "audio"), int64(audio.MaxMB)<<20
+		d.subscribe("audio", audio.Priority, handler.Audio(dir, audio.Retention, maxBytes))
+		d.every(time.Hour, func() { _ = handler.TrimAudio(dir, audio.Retention, maxBytes) }) // the handler logs the same fault
+	}
 	if d.incident == nil {
 		return nil
 	}
-	settings := d.config.Handlers
 	d.subscribe("alarm_log", 0, handler.AlarmLog(d.incident))
 	if memory := settings.Memory; memory.Enabled {
 		d.subscribe("memory", memory.Priority, handler.Memory(d.incident, memory.Retention))

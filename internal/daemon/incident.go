@@ -3,14 +3,12 @@ package daemon
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"voiced/internal/alarm"
+	"voiced/internal/health"
 	"voiced/internal/ledger"
 	"voiced/internal/site"
 	"voiced/internal/track"
@@ -23,7 +21,6 @@ const (
 	// Rows of fixes, at most one a second: about six days of flying without a break.
 	maxTrackRows = 500_000
 	diskInterval = 10 * time.Second
-	lowDiskBytes = 200 << 20
 )
 
 // incident is the incident's file, with an alarm for when it cannot be written.
@@ -64,7 +61,7 @@ func (d *Daemon) openIncident() *ledger.Ledger {
 // rows serves the commands that read while the daemon holds the file.
 func (d *Daemon) rows(table store.Table, after uint64, limit int) ([]store.Row, error) {
 	if d.incident == nil {
-		return nil, errors.New("the daemon could not open incident.db; its log says why")
+		return nil, errNoIncident
 	}
 	return d.incident.After(table, after, limit)
 }
@@ -109,11 +106,14 @@ func (d *Daemon) every(interval time.Duration, work func()) {
 
 // startWatching gives the alarms a loop of their own, which never touches the disk.
 func (d *Daemon) startWatching() {
-	d.every(watchInterval, func() { d.alarms.Observe(d.commander.Situation(), time.Now()) })
+	beat := d.pulse.Watch("alarms")
+	d.every(watchInterval, func() {
+		d.alarms.Observe(d.commander.Situation(), time.Now())
+		beat()
+	})
 	d.every(diskInterval, func() {
-		var disk unix.Statfs_t
-		if unix.Statfs(d.config.DataDir, &disk) == nil {
-			d.alarms.Set(alarm.DiskLow, disk.Blocks > 0 && float64(disk.Bavail)*float64(disk.Bsize) < lowDiskBytes, time.Now())
+		if free, err := health.FreeBytes(d.config.DataDir); err == nil {
+			d.alarms.Set(alarm.DiskLow, free < health.LowDiskBytes, time.Now())
 		}
 	})
 	if d.incident == nil {

@@ -2,12 +2,14 @@ package daemon
 
 import (
 	"context"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"voiced/audio/device"
 	"voiced/internal/alarm"
 	"voiced/internal/config"
+	"voiced/internal/health"
 	"voiced/internal/listen"
 	"voiced/internal/understand"
 	"voiced/vad"
@@ -26,45 +28,52 @@ func (d *Daemon) startListening() {
 	}
 	ear := d.Dialog.NewEar(d.ctx)
 	d.listener = listen.NewListener(listen.NewSegmenter(detector, ear, d.config.Listen.Mode == config.OpenMic), d.log)
+	d.metrics.Drops("audio_frames", d.listener.Dropped)
+	d.metrics.Drops("utterances", ear.Dropped)
+	beat := d.pulse.Watch("listener")
 	d.run(func(ctx context.Context) {
-		d.listener.Run(ctx)
+		d.listener.Run(ctx, beat)
 		ear.Wait()
 	})
 	if name := d.config.Audio.Input; name != config.None {
-		d.keepOpen("microphone", name, alarm.Microphone, func(ctx context.Context, working func()) error {
+		d.keepOpen(attached{health.Microphone, name}, alarm.Microphone, func(ctx context.Context, working func()) error {
 			return device.Capture(ctx, name, vad.FrameSamples, func(frame []float32) {
 				working()
+				d.meter.Feed(frame)
 				d.listener.Frame(frame)
 			})
 		})
 	}
 	if path := d.config.Listen.KeyDevice; path != "" {
 		code, _ := listen.KeyCode(d.config.Listen.Key) // checked with the configuration
-		d.keepOpen("talk key", path, alarm.TalkKey, func(ctx context.Context, working func()) error {
-			down := false
-			err := listen.ReadKey(ctx, path, code, working, func(isDown bool) {
-				down = isDown
-				d.listener.Key(isDown)
-			})
-			if down {
-				d.listener.KeyLost()
-			}
-			return err
+		d.keepKey(path, func(ctx context.Context, opened func(), change func(bool)) error {
+			return listen.ReadKey(ctx, path, code, opened, change)
 		})
+	}
+	if gpio := d.config.Listen.GPIO; gpio.Chip != "" {
+		d.keepKey(gpio.String(), gpio.Read)
 	}
 }
 
-// Key works the talk key from somewhere other than its device, such as the terminal.
-func (d *Daemon) Key(down bool) { d.listener.Key(down) }
+func (d *Daemon) keepKey(name string, read func(ctx context.Context, opened func(), change func(down bool)) error) {
+	key := d.listener.NewKey()
+	d.keepOpen(attached{health.TalkKey, name}, alarm.TalkKey, func(ctx context.Context, working func()) error {
+		defer key.Lose()
+		return read(ctx, working, key.Set)
+	})
+}
 
 // keepOpen runs use again whenever it fails, and says when the device goes and comes. use calls working once it works.
-func (d *Daemon) keepOpen(what, name string, kind alarm.Kind, use func(ctx context.Context, working func()) error) {
+func (d *Daemon) keepOpen(device attached, kind alarm.Kind, use func(ctx context.Context, working func()) error) {
 	var known, works atomic.Bool
+	what, name := strings.ReplaceAll(device.part, "_", " "), device.name
+	d.devices.Store(device, false)
 	changed := func(now bool) bool {
 		if first := !known.Swap(true); works.Swap(now) == now && !first {
 			return false
 		}
-		d.alarms.Set(kind, !now, time.Now())
+		d.devices.Store(device, now)
+		d.alarms.Set(kind, d.devicePart(device.part).State == health.Down, time.Now())
 		return true
 	}
 	d.run(func(ctx context.Context) {

@@ -9,10 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	mochi "github.com/mochi-mqtt/server/v2"
-	"github.com/mochi-mqtt/server/v2/hooks/auth"
-	"github.com/mochi-mqtt/server/v2/listeners"
-
+	"voiced/internal/broker"
 	"voiced/internal/config"
 	"voiced/internal/fleet"
 	"voiced/internal/link"
@@ -31,10 +28,10 @@ type Stage struct {
 	Config     *config.Config
 	Site       *site.Site
 
-	dir     string
-	broker  *mochi.Server
-	stop    context.CancelFunc
-	running sync.WaitGroup
+	dir        string
+	stopBroker func()
+	stop       context.CancelFunc
+	running    sync.WaitGroup
 }
 
 // NewStage starts a broker on a free loopback port, and the simulator. Without sound, replies are only printed.
@@ -43,7 +40,7 @@ func NewStage(ctx context.Context, sound bool, log *slog.Logger) (*Stage, error)
 	if err != nil {
 		return nil, err
 	}
-	s := &Stage{dir: dir, ConfigPath: filepath.Join(dir, "voiced.yaml"), broker: mochi.New(&mochi.Options{Logger: slog.New(slog.DiscardHandler)})}
+	s := &Stage{dir: dir, ConfigPath: filepath.Join(dir, "voiced.yaml"), stopBroker: func() {}}
 	ctx, s.stop = context.WithCancel(ctx)
 	if err := s.start(ctx, sound, log); err != nil {
 		s.Close()
@@ -53,12 +50,13 @@ func NewStage(ctx context.Context, sound bool, log *slog.Logger) (*Stage, error)
 }
 
 func (s *Stage) start(ctx context.Context, sound bool, log *slog.Logger) error {
-	tcp := listeners.NewTCP(listeners.Config{ID: "demo", Address: "127.0.0.1:0"})
-	if err := errors.Join(s.broker.AddHook(&auth.AllowHook{}, nil), s.broker.AddListener(tcp), s.broker.Serve()); err != nil {
+	address, stopBroker, err := broker.Start("127.0.0.1:0", "", "")
+	if err != nil {
 		return err
 	}
-	settings := "mqtt: {url: \"tcp://" + tcp.Address() + "\"}\n"
-	settings += "handbook: handbook\n"
+	s.stopBroker = stopBroker
+	settings := "mqtt: {url: \"tcp://" + address + "\"}\n"
+	settings += "handbook: handbook\nconsole: {listen: \"127.0.0.1:0\"}\n"
 	if !sound {
 		settings += "audio: {input: none, output: none}\n"
 	}
@@ -75,11 +73,11 @@ func (s *Stage) start(ctx context.Context, sound bool, log *slog.Logger) error {
 	if s.Site, err = site.Load(sitePath); err != nil {
 		return err
 	}
-	broker, err := s.Config.MQTT.Broker()
+	usual, err := s.Config.MQTT.Broker()
 	if err != nil {
 		return err
 	}
-	connection := link.New(broker, log)
+	connection := link.New(usual, log)
 	vehicles := sim.New(s.Site, s.Site.Places[0].Point, SpeedUp, func(site.Vehicle) fleet.Transport { return connection }, log)
 	s.running.Go(func() { connection.Run(ctx) })
 	s.running.Go(func() { vehicles.Run(ctx) })
@@ -90,6 +88,6 @@ func (s *Stage) start(ctx context.Context, sound bool, log *slog.Logger) error {
 func (s *Stage) Close() {
 	s.stop()
 	s.running.Wait()
-	_ = s.broker.Close()
+	s.stopBroker()
 	_ = os.RemoveAll(s.dir)
 }

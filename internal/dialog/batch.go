@@ -110,7 +110,7 @@ func (d *Dialog) execute(t *turn, batches [][]aggregator.Operation[operation]) {
 		case siteKind:
 			d.changeSite(t, batch[0].Value.meaning, time.Now())
 		case navigateKind:
-			t.chat(phrase.NoConsole)
+			d.navigate(t, batch[0].Value.meaning.View)
 		case questionKind:
 			// At the open microphone, what is only like a question was probably put to someone else.
 			if m := batch[0].Value.meaning; t.deliberate || m.By == intent.ByGrammar {
@@ -119,6 +119,15 @@ func (d *Dialog) execute(t *turn, batches [][]aggregator.Operation[operation]) {
 		}
 	}
 	d.aggregator.Finish()
+}
+
+func (d *Dialog) navigate(t *turn, view string) {
+	if d.screens == nil || d.screens() == 0 {
+		t.chat(phrase.NoConsole)
+		return
+	}
+	t.event.View = view
+	t.chat(phrase.Switched)
 }
 
 func (d *Dialog) answer(t *turn, q intent.Query) (line phrase.Line) {

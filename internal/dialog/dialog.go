@@ -48,6 +48,8 @@ type Options struct {
 	News        *News
 	Speaker     Speaker
 	Bus         *event.Bus
+	// Screens, which may be nil, counts the consoles that are open.
+	Screens func() int
 	// Capacity is the aggregator's.
 	Capacity int
 	Log      *slog.Logger
@@ -60,6 +62,7 @@ type Dialog struct {
 	journal     Journal
 	llm         *llm.Client
 	siteChanged func(*understand.Understander)
+	screens     func() int
 	handbook    atomic.Pointer[handbook.Handbook]
 	// slowWork ends the wait for the LLM, if there is one.
 	slowWork     atomic.Pointer[context.CancelFunc]
@@ -87,6 +90,8 @@ type Dialog struct {
 type Reply struct {
 	intent.Meaning
 	Reply string `json:"reply"`
+	// Turn is the id that the log and any recording have.
+	Turn string `json:"turn"`
 	// Proposal is the id of the one that waits.
 	Proposal string         `json:"proposal,omitempty"`
 	Refusals []plan.Finding `json:"refusals,omitempty"`
@@ -98,7 +103,7 @@ func New(options Options) (*Dialog, error) {
 	d := &Dialog{
 		commander: options.Commander, news: options.News, speaker: options.Speaker, bus: options.Bus, log: options.Log,
 		answerer: options.Answerer, journal: options.Journal, llm: options.LLM, siteChanged: options.SiteChanged,
-		rearm: make(chan struct{}, 1), aggregator: aggregator.New[operation](),
+		screens: options.Screens, rearm: make(chan struct{}, 1), aggregator: aggregator.New[operation](),
 	}
 	d.understander.Store(options.Understander)
 	_, err := d.aggregator.SetCapacity(options.Capacity, time.Now())
@@ -109,10 +114,10 @@ func (d *Dialog) wording() phrase.Wording { return phrase.Wording{Site: d.unders
 
 // Type takes text as one whole turn. The caller must show the reply to the operator.
 func (d *Dialog) Type(ctx context.Context, text string) (Reply, error) {
-	t := &turn{began: time.Now(), printed: true, deliberate: true, understander: d.understander.Load()}
+	t := d.pressed(intent.Meaning{})
 	var err error
 	if t.meaning, err = t.understander.Text(ctx, text); err != nil {
-		d.log.Warn("cannot route a sentence", "error", err)
+		d.log.Warn("cannot route a sentence", "turn", t.name(), "error", err)
 	}
 	d.holdIfAsked(t)
 	d.prepare(ctx, t)
@@ -121,7 +126,8 @@ func (d *Dialog) Type(ctx context.Context, text string) (Reply, error) {
 
 // Play takes a recording as one press of the talk key. The caller must show the reply to the operator.
 func (d *Dialog) Play(ctx context.Context, recording []float32) (Reply, error) {
-	t := &turn{began: time.Now(), printed: true, deliberate: true, spoken: true, understander: d.understander.Load()}
+	t := d.pressed(intent.Meaning{})
+	t.spoken, t.event.Audio = true, recording
 	var err error
 	if t.meaning, err = t.understander.Recording(ctx, recording); err != nil {
 		return Reply{}, err
@@ -131,24 +137,39 @@ func (d *Dialog) Play(ctx context.Context, recording []float32) (Reply, error) {
 	return d.take(t), nil
 }
 
-// Run gives news and flushes batches until ctx ends.
-func (d *Dialog) Run(ctx context.Context) {
-	for {
-		var due <-chan time.Time
-		d.mu.Lock()
-		if deadline, set := d.aggregator.Deadline(); set {
-			due = time.After(time.Until(deadline))
-		}
-		d.mu.Unlock()
+// IsHold reports whether text would stop a vehicle. It has no effect.
+func (d *Dialog) IsHold(text string) bool { return d.understander.Load().IsHold(text) }
+
+// Run gives news and flushes batches until ctx ends. It calls beat about once a second, unless a turn is stuck.
+func (d *Dialog) Run(ctx context.Context, beat func()) {
+	for idle, due := time.Tick(time.Second), d.nextDue(); ; {
 		select {
 		case <-ctx.Done():
 			d.flushRecords()
 			return
+		case <-idle:
+			if d.mu.TryLock() {
+				d.mu.Unlock()
+				beat()
+			}
+			continue
 		case <-d.rearm:
 		case item := <-d.news.items:
 			d.announce(item)
 		case <-due:
 			d.flushDue()
 		}
+		due = d.nextDue()
+		beat()
 	}
+}
+
+// nextDue is nil if no batch is waiting.
+func (d *Dialog) nextDue() <-chan time.Time {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if deadline, set := d.aggregator.Deadline(); set {
+		return time.After(time.Until(deadline))
+	}
+	return nil
 }

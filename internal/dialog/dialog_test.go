@@ -101,7 +101,7 @@ func converse(t *testing.T, script string) (sent, said string) {
 			Understander: understander, Commander: c, News: news, Speaker: r, Bus: bus, Capacity: 10, Log: log, SiteChanged: func(*understand.Understander) {},
 			Answerer: answer.Answerer{Fleet: c, Ledger: ledger.New(nil, func(ledger.Book) error { return r.write() })}, Journal: r,
 		}))(t)
-		go d.Run(t.Context())
+		go d.Run(t.Context(), func() {})
 		wait := func(length time.Duration) {
 			for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(min(time.Second, time.Until(end))) {
 				for i, v := range s.Vehicles {

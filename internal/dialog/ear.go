@@ -24,6 +24,7 @@ type Ear struct {
 	pending atomic.Int32
 	// dropped is set when an utterance was lost, so that the next is not taken as if nothing came between.
 	dropped bool
+	lost    atomic.Uint64
 
 	current *hearing
 	// previous is closed when every earlier utterance has had its turn.
@@ -46,6 +47,9 @@ func (d *Dialog) NewEar(ctx context.Context) *Ear {
 	close(e.previous)
 	return e
 }
+
+// Dropped counts the utterances that were lost.
+func (e *Ear) Dropped() uint64 { return e.lost.Load() }
 
 // Wait returns when no utterance is being worked on.
 func (e *Ear) Wait() { e.running.Wait() }
@@ -107,6 +111,7 @@ func (e *Ear) End(u listen.Utterance) {
 	if e.pending.Load() >= maxPending {
 		e.dialog.log.Warn("recognition has fallen behind; an utterance was lost")
 		e.dropped = true
+		e.lost.Add(1)
 		h.resume()
 		return
 	}
@@ -139,11 +144,8 @@ func (e *Ear) End(u listen.Utterance) {
 
 // HoldGesture implements listen.Sink.
 func (e *Ear) HoldGesture() {
-	t := &turn{began: time.Now(), deliberate: true, meaning: intent.Meaning{
-		Route: intent.RouteCommand, By: intent.ByNone, Outcome: intent.OutcomeCommand,
-		Commands: []intent.Command{{Action: intent.Hold, Vehicles: []string{}}},
-	}}
-	e.dialog.holdIfAsked(t)
+	t := e.dialog.holdAll("")
+	t.printed = false
 	e.running.Go(func() { e.dialog.take(t) })
 }
 
@@ -162,14 +164,14 @@ type hearFunc func(*understand.Understander, context.Context, []float32) (intent
 
 func (e *Ear) recognise(ctx context.Context, u listen.Utterance, hear hearFunc) *turn {
 	d := e.dialog
-	t := &turn{began: u.Began, spoken: true, deliberate: u.Keyed, speechEnded: u.SpeechTo, understander: d.understander.Load()}
-	if d.speaker != nil && u.Samples != nil {
+	t := &turn{began: u.Began, received: time.Now(), spoken: true, deliberate: u.Keyed, speechEnded: u.SpeechTo, understander: d.understander.Load()}
+	if t.event.Audio = u.Samples; d.speaker != nil && u.Samples != nil {
 		t.overBox = d.speaker.Audible(u.SpeechFrom, u.SpeechTo)
 	}
 	var err error
 	switch t.meaning, err = hear(t.understander, ctx, u.Samples); {
 	case err != nil && ctx.Err() == nil:
-		d.log.Error("cannot understand speech", "error", err)
+		d.log.Error("cannot understand speech", "turn", t.name(), "error", err)
 		t.fault = phrase.Split(phrase.CannotRecognise)
 	case u.Fault == listen.TooLong:
 		t.fault = phrase.Ask(intent.WhyTooLong, "")

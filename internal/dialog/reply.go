@@ -2,6 +2,7 @@ package dialog
 
 import (
 	"slices"
+	"time"
 
 	"voiced/internal/phrase"
 	"voiced/internal/speak"
@@ -9,11 +10,11 @@ import (
 
 // reply gives a turn's reply to the speaker, the bus and the caller.
 func (d *Dialog) reply(t *turn) Reply {
-	reply := Reply{Meaning: t.meaning, Refusals: t.refusals, Warnings: t.warnings}
+	reply := Reply{Meaning: t.meaning, Turn: t.name(), Refusals: t.refusals, Warnings: t.warnings}
 	e := t.event
 	e.Optional, e.Parts, e.Spoken, e.Refusals = t.optional && t.readBack == nil, t.line, t.spoken, t.refusals
 	if t.meaning.Outcome != "" {
-		e.Heard = &t.meaning
+		e.Heard, e.Took = &t.meaning, time.Since(t.received)
 	}
 	speech := speak.Speech{Line: t.line, Priority: speak.Reply}
 	if t.held != nil {
@@ -22,7 +23,7 @@ func (d *Dialog) reply(t *turn) Reply {
 	speeches := []speak.Speech{speech}
 	if t.readBack != nil {
 		speeches = append(speeches, d.readBack(t))
-		e.Parts = nil
+		e.Parts, e.ReadBack = nil, t.readBack
 		reply.Warnings, e.Proposal = append(reply.Warnings, t.readBack.Warnings...), t.readBack.ID
 	} else if len(t.line) > 0 {
 		d.lastSaid = t.line

@@ -1,7 +1,10 @@
 package dialog
 
 import (
+	"cmp"
+	"crypto/rand"
 	"slices"
+	"strings"
 	"time"
 
 	"voiced/commander"
@@ -16,8 +19,11 @@ import (
 type turn struct {
 	meaning      intent.Meaning
 	understander *understand.Understander
-	began        time.Time
-	spoken       bool
+	// began is when the operator began it, and received when all of it had come.
+	began, received time.Time
+	spoken          bool
+	// decides is the proposal that a button stood beside.
+	decides *string
 	// deliberate is false at the open microphone, where speech may not be meant for voiced and does not end a batch.
 	deliberate bool
 	// printed is set when the reply goes back to whoever asked, which delivers it.
@@ -37,6 +43,14 @@ type turn struct {
 	optional           bool
 	readBack           *plan.Proposal
 	refusals, warnings []plan.Finding
+}
+
+// name is the turn's id.
+func (t *turn) name() string {
+	if t.event.Turn == "" {
+		t.event.Turn = strings.ToLower(rand.Text()[:8])
+	}
+	return t.event.Turn
 }
 
 func (t *turn) tell(line phrase.Line) { t.line, t.optional = slices.Concat(t.line, line), false }
@@ -165,11 +179,17 @@ func (d *Dialog) confirm(t *turn, now time.Time) {
 		}
 		return
 	}
-	by := "text"
-	if t.spoken {
-		by = "voice"
+	k := commander.Confirmation{Began: t.began, Named: t.meaning.Named, NeedsName: !t.deliberate, By: "text"}
+	switch {
+	case d.decidesAnother(t):
+		t.say(phrase.AnotherWaits)
+		return
+	case t.decides != nil:
+		k.By, k.Shown = "console", *t.decides
+	case t.spoken:
+		k.By = "voice"
 	}
-	result := d.commander.Confirm(commander.Confirmation{Began: t.began, Named: t.meaning.Named, NeedsName: !t.deliberate, By: by})
+	result := d.commander.Confirm(k)
 	switch result.Objection {
 	case commander.NothingWaiting:
 		if t.refusals = append(t.refusals, result.Refusals...); len(result.Refusals) > 0 {
@@ -192,6 +212,10 @@ func (d *Dialog) confirm(t *turn, now time.Time) {
 }
 
 func (d *Dialog) cancel(t *turn, now time.Time) {
+	if d.decidesAnother(t) {
+		t.say(phrase.AnotherWaits)
+		return
+	}
 	discarded, asked := d.aggregator.Discard(commandKind), d.conversation.DropQuestion(now)
 	if d.commander.Cancel("cancelled") || asked || len(discarded) > 0 {
 		t.say(phrase.Cancelled)
@@ -216,6 +240,7 @@ func (d *Dialog) tell(t *turn, result commander.Result) {
 		t.say(phrase.Replaced)
 	}
 	t.line = slices.Concat(t.line, wording.Refusal(result.Refusals), wording.Sent(result.Sent), wording.Warnings(result.Warnings))
-	t.event.Sent = append(t.event.Sent, result.Sent...)
+	t.event.Sent, t.event.Refused = append(t.event.Sent, result.Sent...), append(t.event.Refused, result.Refused...)
+	t.event.Confirmed = cmp.Or(result.Confirmed, t.event.Confirmed)
 	t.refusals, t.warnings, t.readBack = append(t.refusals, result.Refusals...), append(t.warnings, result.Warnings...), result.Proposal
 }

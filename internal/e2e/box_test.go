@@ -81,7 +81,10 @@ type box struct {
 	kill         func()
 }
 
-const silent = "audio: {input: none, output: none}\n"
+const (
+	anyPort = "console: {listen: '127.0.0.1:0'}\n"
+	silent  = anyPort + "audio: {input: none, output: none}\n"
+)
 
 // newBox has no models unless the test gives it some.
 func newBox(t testing.TB) *box {

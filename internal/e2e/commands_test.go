@@ -13,7 +13,7 @@ import (
 
 func TestEveryCommandHasHelpAndAVersion(t *testing.T) {
 	b := newBox(t)
-	for _, name := range []string{"", "run", "demo", "say", "parse", "hear", "check", "log", "models", "sim", "eval", "fit", "report", "analytics"} {
+	for _, name := range []string{"", "run", "demo", "say", "parse", "hear", "check", "log", "models", "sim", "eval", "fit", "report", "analytics", "init", "devices", "doctor", "console", "backup"} {
 		for flag, want := range map[string]string{"--help": "Usage:", "--version": "voiced "} {
 			if out := testenv.Must(b.voiced(strings.Fields(name + " " + flag)...))(t); !strings.Contains(out, want) {
 				t.Errorf("%s %s printed %s", name, flag, out)
@@ -52,7 +52,7 @@ func TestCheckListsProblemsOfBothFiles(t *testing.T) {
 
 func TestDemoPlaysItsTourAndExits(t *testing.T) {
 	out, err := newBox(t).withModels(models.SileroVAD, models.WhisperBase, models.Kokoro, models.KokoroVoices).voiced("demo")
-	for _, want := range []string{"已到达化工厂", "禁飞区", "一号机已停住"} {
+	for _, want := range []string{"已到达化工厂", "禁飞区", "一号机已停住", "控制台：http://127.0.0.1:"} {
 		if err != nil || !strings.Contains(out, want) {
 			t.Fatalf("no %s: %v\n%s", want, err, out)
 		}
@@ -60,10 +60,10 @@ func TestDemoPlaysItsTourAndExits(t *testing.T) {
 }
 
 func TestImportsPointOneWay(t *testing.T) {
-	domain := []string{"intent", "geo", "site", "fleet", "plan", "event", "pinyin", "numeral", "strictyaml", "textfile", "geofile", "alarm", "ledger", "track"}
+	domain := []string{"intent", "geo", "site", "fleet", "plan", "event", "pinyin", "numeral", "strictyaml", "textfile", "geofile", "alarm", "ledger", "track", "health"}
 	understanding := []string{
 		"grammar", "router", "understand", "conversation", "phrase", "listen", "speak", "handler",
-		"llm", "answer", "answer/handbook", "report", "outbox",
+		"llm", "answer", "answer/handbook", "report", "outbox", "metrics",
 	}
 	listing := testenv.Must(exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "voiced/...").Output())(t)
 	checked := 0

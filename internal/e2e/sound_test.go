@@ -22,7 +22,8 @@ import (
 // soundBox is a box with a virtual microphone, loudspeaker and talk key.
 type soundBox struct {
 	*box
-	pulse *testenv.PulseAudio
+	pulse    *testenv.PulseAudio
+	settings string
 
 	mu       sync.Mutex
 	recorded []float32
@@ -39,7 +40,7 @@ func newSoundBox(t testing.TB) *soundBox {
 
 // launch shares one phrase cache between tests, as one box does between runs.
 func (b *soundBox) launch(mode, output string, speedUp int) *soundBox {
-	b.box.launch("audio: {input: Monitor of mic, output: "+output+"}\nlisten: {mode: "+mode+", key_device: key, key: KEY_F13}\n"+
+	b.box.launch(anyPort+b.settings+"audio: {input: Monitor of mic, output: "+output+"}\nlisten: {mode: "+mode+", key_device: key, key: KEY_F13}\n"+
 		"cache_dir: '"+filepath.Join(testenv.Root(), ".cache", "phrases")+"'\n", speedUp)
 	return b
 }

@@ -100,8 +100,10 @@ func TestAMissingMicrophoneRecovers(t *testing.T) {
 	b.say("确认")
 	b.await("一号机已接受")
 	for range 3 { // the gesture needs no microphone
-		b.key(true)
-		b.key(false)
+		for _, down := range []bool{true, false} {
+			b.key(down)
+			time.Sleep(70 * time.Millisecond)
+		}
 	}
 	b.await("一号机已停住")
 	b.wantWire("uav-1 goto", "uav-1 hold")

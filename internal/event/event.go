@@ -41,8 +41,19 @@ type Event struct {
 	Refusals []plan.Finding
 	// Sent lists the vehicles to which something went out.
 	Sent []string
-	// Proposal is the id of the proposal that the text reads back.
-	Proposal string
+	// Proposal is the id of ReadBack, the proposal that the text reads back. Confirmed is that of one just confirmed.
+	Proposal, Confirmed string
+	ReadBack            *plan.Proposal
+	// Refused are the plans that Refusals are about.
+	Refused []plan.Plan
+	// View is the one that a console should turn to.
+	View string
+
+	// Turn is the id of the turn, and Took the time from having all of the utterance to having its reply.
+	Turn string
+	Took time.Duration
+	// Audio is what the recogniser was given. It must not be changed.
+	Audio []float32
 }
 
 // Handler does something with an event. If it fails, the event is lost to it.

@@ -2,15 +2,11 @@ package link
 
 import (
 	"context"
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
 	"crypto/x509"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
+	"os"
 	"os/exec"
 	"sync"
 	"sync/atomic"
@@ -95,20 +91,16 @@ func TestASilentConnectionIsDroppedAndALiveOneKept(t *testing.T) {
 }
 
 func TestTLSAndPasswords(t *testing.T) {
-	dir, key := t.TempDir(), testenv.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
-	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
-	certificate := testenv.Must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))(t)
-	save := func(kind string, der []byte) string {
-		return testenv.WriteFile(t, dir, kind[:3], string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})))
-	}
+	dir := t.TempDir()
+	certificate, key := testenv.Certificate(t, dir)
 	passwords := testenv.WriteFile(t, dir, "passwords", "box:right\n")
 	testenv.Check(t, exec.Command(testenv.Program(t, "mosquitto_passwd"), "-U", passwords).Run())
 	broker := testenv.NewMosquitto(t, fmt.Sprintf("certfile %s\nkeyfile %s\npassword_file %s",
-		save("CERTIFICATE", certificate), save("PRIVATE KEY", testenv.Must(x509.MarshalPKCS8PrivateKey(key))(t)), passwords))
+		certificate, key, passwords))
 	settings := func(password string, trusted bool) Broker {
 		b := testenv.Must(ParseBroker("tls://box:" + password + "@" + broker.Address))(t)
 		if b.TLS.RootCAs = x509.NewCertPool(); trusted {
-			b.TLS.RootCAs.AddCert(testenv.Must(x509.ParseCertificate(certificate))(t))
+			b.TLS.RootCAs.AppendCertsFromPEM(testenv.Must(os.ReadFile(certificate))(t))
 		}
 		return b
 	}

@@ -28,6 +28,14 @@ func KeyCode(name string) (uint16, error) {
 
 // ReadKey follows one key of an evdev device, until ctx ends or the device goes. It calls opened once it has the device.
 func ReadKey(ctx context.Context, path string, code uint16, opened func(), change func(down bool)) error {
+	return readKeys(ctx, path, opened, func(pressed uint16, down bool) {
+		if code == 0 || pressed == code {
+			change(down)
+		}
+	})
+}
+
+func readKeys(ctx context.Context, path string, opened func(), change func(code uint16, down bool)) error {
 	// The library's Open needs ioctls that a named pipe lacks, and a pipe is how other programs can work the key.
 	// Opening a pipe for writing too keeps it from ending whenever a writer closes it.
 	mode := os.O_RDONLY
@@ -49,8 +57,8 @@ func ReadKey(ctx context.Context, path string, code uint16, opened func(), chang
 			return err
 		}
 		const repeat = 2
-		if event.Type == evdev.EV_KEY && event.Value != repeat && (code == 0 || uint16(event.Code) == code) {
-			change(event.Value != 0)
+		if event.Type == evdev.EV_KEY && event.Value != repeat {
+			change(uint16(event.Code), event.Value != 0)
 		}
 	}
 }

@@ -28,6 +28,8 @@ type Listener struct {
 	log       *slog.Logger
 	inbox     chan input
 	lost      atomic.Bool
+	dropped   atomic.Uint64
+	keys      keys
 }
 
 // NewListener returns a listener. Run makes it listen.
@@ -39,19 +41,14 @@ func NewListener(segmenter *Segmenter, log *slog.Logger) *Listener {
 func (l *Listener) Frame(frame []float32) {
 	if len(l.inbox) > inboxSize/2 {
 		l.lost.Store(true)
+		l.dropped.Add(1)
 		return
 	}
 	l.offer(input{frame: frame})
 }
 
-// Key takes a change of the talk key, and never blocks.
-func (l *Listener) Key(down bool) { l.offer(input{down: down}) }
-
-// KeyLost ends a press whose key has gone, and with it the rest of what was being said.
-func (l *Listener) KeyLost() {
-	l.lost.Store(true)
-	l.Key(false)
-}
+// Dropped counts the frames and changes of the key that were lost.
+func (l *Listener) Dropped() uint64 { return l.dropped.Load() }
 
 func (l *Listener) offer(in input) {
 	in.afterGap, in.at = l.lost.Swap(false), time.Now()
@@ -59,14 +56,15 @@ func (l *Listener) offer(in input) {
 	case l.inbox <- in:
 	default:
 		l.lost.Store(true)
+		l.dropped.Add(1)
 	}
 }
 
-// Run listens until ctx ends.
-func (l *Listener) Run(ctx context.Context) {
+// Run listens until ctx ends. It calls beat at least once a second.
+func (l *Listener) Run(ctx context.Context, beat func()) {
 	starved := time.NewTicker(starvedAfter)
 	defer starved.Stop()
-	for lastProblem := ""; ; {
+	for lastProblem := ""; ; beat() {
 		var err error
 		select {
 		case <-ctx.Done():

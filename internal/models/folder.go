@@ -36,6 +36,9 @@ func Locate(configured string) (Folder, error) {
 // Path is where a model's file belongs.
 func (f Folder) Path(model, file string) string { return filepath.Join(string(f), model, file) }
 
+// Phrases is the folder of the phrase cache that a bundle brings.
+func (f Folder) Phrases() string { return f.Path("phrases", "") }
+
 // Verified returns the path of a catalogued file once its hash has been checked.
 // Native code can abort the process on a damaged model, so nothing is loaded any other way.
 func (f Folder) Verified(model, file string) (string, error) {

@@ -34,6 +34,8 @@ const (
 	NoHandbook       = "没有配置手册，我不能给建议。"
 	NotInHandbook    = "手册里没有这方面的内容。"
 	Overtaken        = "这句话已被后面的话取代。"
+	Switched         = "已切换。"
+	AnotherWaits     = "等待确认的指令已经变了，请重新看一下。"
 	NoConsole        = "没有可以切换的画面。"
 	Listening        = "我在，请下达指令。"
 	Understood       = "好的。"
@@ -81,7 +83,7 @@ func fixedReplies() (line Line) {
 	for _, text := range []string{
 		Cancelled, Replaced, NotUnderstood, StillWaiting, HearItFirst, NothingWaiting, NotHeard, WrongVehicle, RestIgnored,
 		NothingToRepeat, CannotAnswer, CannotRecord, SlowToRecord, NothingToRetract, NotAnExpense, CannotChangeSite, SlowToSave, NotSaved, Overtaken,
-		WhichPlace, NoHome, NoPlaces, NoVehicles, NoWork, CannotEstimate, NoLedger, NoHandbook, NotInHandbook, NoConsole, Listening, Understood, AudioBroken, CannotRecognise,
+		WhichPlace, NoHome, NoPlaces, NoVehicles, NoWork, CannotEstimate, NoLedger, NoHandbook, NotInHandbook, NoConsole, Switched, AnotherWaits, Listening, Understood, AudioBroken, CannotRecognise,
 		Reloaded, ReloadFailed, nothingToHold, holdUnsent,
 	} {
 		line = append(line, Split(text)...)

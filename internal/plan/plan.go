@@ -113,6 +113,8 @@ type Proposal struct {
 	Commands []intent.Command
 	// Change is set, and there are no plans, when it is the site that is to change.
 	Change *site.Change
+	// Remaining is the time left to confirm. It begins to fall when the read-back ends.
+	Remaining time.Duration
 }
 
 // Confirmed is a change to the site, and how it came to be wanted. Only Text is set if it needed no confirmation.

@@ -61,7 +61,7 @@ func (r *Report) addJournal(entries []store.Entry) {
 func consent(e store.Entry) string {
 	switch {
 	case e.ConfirmedBy != "":
-		return cmp.Or(map[string]string{"voice": "语音确认", "text": "文字确认"}[e.ConfirmedBy], e.ConfirmedBy)
+		return cmp.Or(map[string]string{"voice": "语音确认", "text": "文字确认", "console": "按钮确认"}[e.ConfirmedBy], e.ConfirmedBy)
 	case e.Action == string(intent.Hold):
 		return "急停，无需确认"
 	case e.Type == store.CommandEntry || e.Type == store.SiteEntry:

@@ -34,6 +34,14 @@ type Change struct {
 // Key is the same for changes that replace one another.
 func (c Change) Key() string { return string(c.Kind) + "/" + c.Name }
 
+// Zone is the no-fly zone that the change makes.
+func (c Change) Zone() Zone {
+	if c.Outlines != nil {
+		return Zone{c.Name, NoFly, geo.AreaOf(c.Outlines)}
+	}
+	return Zone{c.Name, NoFly, geo.Circle(c.Point, c.RadiusM)}
+}
+
 // ZoneAt names a no-fly zone round a place.
 func ZoneAt(place string) string { return place + "禁飞区" }
 
@@ -125,10 +133,8 @@ func (s *Site) With(changes ...Change) *Site {
 		switch {
 		case c.Kind == intent.ChangeCeiling:
 			changed.Limits.CeilingM = min(c.HeightM, filed.Limits.CeilingM)
-		case c.Kind == intent.ChangeNoFly && c.Outlines != nil:
-			changed.Zones = append(changed.Zones, Zone{c.Name, NoFly, geo.AreaOf(c.Outlines)})
 		case c.Kind == intent.ChangeNoFly:
-			changed.Zones = append(changed.Zones, Zone{c.Name, NoFly, geo.Circle(c.Point, c.RadiusM)})
+			changed.Zones = append(changed.Zones, c.Zone())
 		case !taken[foldName(c.Name)]:
 			changed.Places = append(changed.Places, Place{Name: c.Name, Point: c.Point})
 		}

@@ -13,7 +13,7 @@ type Cache interface {
 
 // spillCache keeps in memory what the disk will not take, so that a full disk does not silence the box.
 type spillCache struct {
-	disk Cache // may be nil
+	disk, seed Cache // either may be nil
 
 	mu     sync.Mutex
 	memory map[string][]byte
@@ -24,8 +24,10 @@ func (c *spillCache) get(key string) []byte {
 	c.mu.Lock()
 	clip := c.memory[key]
 	c.mu.Unlock()
-	if clip == nil && c.disk != nil {
-		return c.disk.Get(key)
+	for _, cache := range []Cache{c.disk, c.seed} {
+		if clip == nil && cache != nil {
+			clip = cache.Get(key)
+		}
 	}
 	return clip
 }

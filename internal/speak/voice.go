@@ -30,8 +30,8 @@ const (
 type VoiceOptions struct {
 	// Name tells this voice's clips from those of another in the cache.
 	Name string
-	// Cache may be nil.
-	Cache Cache
+	// Cache may be nil, and so may Seed, which is only read.
+	Cache, Seed Cache
 	// Open loads the engine. It is called when there is something to make, and the engine is closed when idle.
 	Open func() (tts.Engine, error)
 	// StandIn, which may be nil, says what the engine cannot say in time.
@@ -56,10 +56,38 @@ type Voice struct {
 
 // NewVoice returns a voice. Run makes it work.
 func NewVoice(options VoiceOptions) *Voice {
-	return &Voice{VoiceOptions: options, clips: spillCache{disk: options.Cache}, wake: make(chan struct{}, 1), made: make(chan struct{}), yield: func() {}}
+	return &Voice{VoiceOptions: options, clips: spillCache{disk: options.Cache, seed: options.Seed}, wake: make(chan struct{}, 1), made: make(chan struct{}), yield: func() {}}
 }
 
 func (v *Voice) key(text string) string { return v.Name + "/" + text }
+
+// Fill puts phrases in the cache now, from the seed where it has them. It is for a voice that is not running.
+func (v *Voice) Fill(ctx context.Context, texts []string, progress func()) (err error) {
+	var engine tts.Engine
+	for _, text := range texts {
+		clip := v.clips.get(v.key(text))
+		if clip == nil && engine == nil {
+			if engine, err = v.Open(); err != nil {
+				return err
+			}
+			defer engine.Close()
+		}
+		if clip == nil {
+			samples, err := engine.Synthesise(ctx, text)
+			if err != nil {
+				return err
+			}
+			clip = encodeClip(samples)
+		}
+		if v.Cache.Get(v.key(text)) == nil {
+			if err := v.Cache.Put(v.key(text), clip); err != nil {
+				return err
+			}
+		}
+		progress()
+	}
+	return nil
+}
 
 // Stock sets the phrases to make when there is nothing more urgent.
 func (v *Voice) Stock(texts []string) {

@@ -59,6 +59,18 @@ func Program(t testing.TB, name string) string {
 	return ""
 }
 
+// Node returns a command for a script that needs a module of scripts/package.json.
+func Node(t testing.TB, module string, args ...string) *exec.Cmd {
+	t.Helper()
+	modules := filepath.Join(Root(), ".cache", "node", "node_modules")
+	if _, err := os.Stat(filepath.Join(modules, module)); err != nil {
+		Missing(t, "the Node module "+module+" (make node-tools)")
+	}
+	command := exec.Command(Program(t, "node"), args...)
+	command.Env = append(os.Environ(), "NODE_PATH="+modules)
+	return command
+}
+
 // Shared returns a path in the public test data, which is kept beside the repository. Tests pass without it.
 func Shared(t testing.TB, path ...string) string {
 	t.Helper()

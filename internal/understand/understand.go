@@ -112,6 +112,12 @@ func (u *Understander) Warnings() []string {
 	return slices.Concat(u.Site.Warnings, u.grammar.Warnings())
 }
 
+// IsHold asks only the grammar, which is all that ever finds a hold in text.
+func (u *Understander) IsHold(text string) bool {
+	_, holds := u.grammar.Parse(text).Holds()
+	return holds
+}
+
 // Outline gives a sentence as the router sees it.
 func (u *Understander) Outline(text string) string {
 	chars := []rune(text)

@@ -27,6 +27,14 @@ func convertedFiles() []string {
 	return []string{"encoder.onnx", "encoder.weights", "decoder.onnx", "decoder.weights"}
 }
 
+// Converted lists what Prepare adds to a model's folder.
+func Converted() (paths []string) {
+	for _, name := range append(convertedFiles(), "manifest.json") {
+		paths = append(paths, convertedFolder+"/"+name)
+	}
+	return paths
+}
+
 // Prepare converts a model's checkpoint to int8 ONNX graphs, unless intact ones exist.
 func Prepare(folder models.Folder, model string) error {
 	if Verify(folder, model) == nil {

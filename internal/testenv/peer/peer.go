@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -194,12 +193,6 @@ func (p *Peer) startCopter(kind string, pad geo.Point) {
 }
 
 func (p *Peer) startAGV(id string, pad geo.Point, broker link.Broker) {
-	modules := filepath.Join(testenv.Root(), ".cache", "agv", "node_modules")
-	if _, err := os.Stat(filepath.Join(modules, "vda-5050-lib")); err != nil {
-		testenv.Missing(p.t, "vda-5050-lib (npm install --prefix .cache/agv vda-5050-lib@1.4.0)")
-	}
-	command := exec.Command(testenv.Program(p.t, "node"), script("agv.js"), "mqtt://"+broker.URL.Host, id)
-	command.Env = append(os.Environ(), "NODE_PATH="+modules)
-	p.startScript(command)
+	p.startScript(testenv.Node(p.t, "vda-5050-lib", script("agv.js"), "mqtt://"+broker.URL.Host, id))
 	p.Keys = fmt.Sprintf("protocol: vda5050, manufacturer: test, serial: %s, endurance_min: 600, map: {id: yard, lat: %v, lon: %v, rotation_deg: 30}", id, pad.Lat, pad.Lon)
 }

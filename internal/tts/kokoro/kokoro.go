@@ -17,6 +17,12 @@ import (
 // Revision changes whenever the same text would sound different, which outdates cached clips.
 const Revision = "kokoro-2"
 
+// BoxSpeaker is the speaker that voiced talks with, and VoiceName what its clips are cached under.
+const (
+	BoxSpeaker = "zf_xiaoxiao"
+	VoiceName  = Revision + "/" + BoxSpeaker
+)
+
 const (
 	styleWidth = 256
 	maxTokens  = 509 // a speaker has one style for each length up to this

@@ -1,0 +1,6 @@
+package console
+
+import "embed"
+
+//go:embed page
+var assets embed.FS
