@@ -30,8 +30,9 @@ install: build
 	$(WITH_CGO) TAGS='$(TAGS)' VERSION='$(VERSION)' scripts/stage.sh "$$(go env GOARCH)" .cache/stage
 	DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' .cache/stage/install.sh
 
+# RECORDINGS names more WAV files for the arm64 build to hear.
 test-package: test-models dist
-	VOICED_MODELS='$(TEST_MODELS)' scripts/test-package.sh
+	VOICED_MODELS='$(TEST_MODELS)' scripts/test-package.sh $(RECORDINGS)
 
 node-tools:
 	mkdir -p .cache/node && cp scripts/package.json .cache/node

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 nfpm=$PWD/.cache/tools/bin/nfpm
-[[ -x $nfpm ]] || CGO_ENABLED=0 GOBIN=$(dirname "$nfpm") go install github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.49.1
+[[ -x $nfpm ]] || CGO_ENABLED=0 GOBIN=$(dirname "$nfpm") go install github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.47.0
 
 # dpkg must be able to order versions, which it cannot do with a commit's hash.
 number=${VERSION#v}
