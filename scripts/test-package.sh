@@ -19,7 +19,7 @@ cp -a "$base" "$root"
 mkdir "$root/trial"
 cp dist/*_amd64.deb "$root/trial/voiced.deb"
 cp scripts/trial.sh internal/site/sample/{site.yaml,places.csv,zones.geojson} "$root/trial"
-printf '{"text":"%s"}\n' 派一号无人机去化工厂 确认 >"$work/cases.jsonl"
+printf '{"text":"%s"}\n' 派一号无人机去化工厂 确认执行 >"$work/cases.jsonl"
 go run ./scripts/speak-cases "$work/cases.jsonl" "$root/trial" "$VOICED_MODELS/kokoro-voices/zf_xiaoxiao.bin"
 echo "{site: '$PWD/internal/site/sample/site.yaml', cache_dir: '$PWD/.cache/phrases'}" >"$work/export.yaml"
 bin/voiced models export --config "$work/export.yaml" --phrases 100 "$root/trial/models.tar" silero-vad whisper-base bge-small-zh kokoro kokoro-voices

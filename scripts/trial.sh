@@ -20,6 +20,7 @@ speak() { key 1 && paplay -d mic "$1" && key 0; }
 dpkg -i voiced.deb
 await shows StatusText 'microphone down'
 echo "With no microphone, broker or models: $(systemctl is-active voiced), $(systemctl show voiced --property StatusText --value)"
+if said "ALSA lib"; then false; fi
 voiced models import models.tar
 
 mkdir /run/trial

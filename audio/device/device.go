@@ -54,6 +54,7 @@ func openStream(kind malgo.DeviceType, name string, rateHz, periodSamples int, e
 }
 
 func openContext() (*malgo.AllocatedContext, error) {
+	silenceALSA()
 	// Left to choose, malgo falls back to a null device that records silence without complaint.
 	context, err := malgo.InitContext([]malgo.Backend{malgo.BackendPulseaudio, malgo.BackendAlsa}, malgo.ContextConfig{}, nil)
 	if err != nil {
