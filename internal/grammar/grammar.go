@@ -15,6 +15,8 @@ import (
 // MaxChars is the length of the longest text that is read.
 const MaxChars = 200
 
+const digitWords = "一二三四五六七八九"
+
 // Grammar is the language with one site's names. It may be used concurrently.
 type Grammar struct {
 	rules           ruleSet
@@ -32,7 +34,19 @@ func New(s *site.Site) (*Grammar, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Grammar{rules: rules, site: s, places: nameIndex{}, aliases: nameIndex{}, digits: readSentence("一二三四五六七八九").letters}
+	return rules.fill(s), nil
+}
+
+// For returns the grammar of another site. The patterns are read again only if the team's own have changed.
+func (g *Grammar) For(s *site.Site) (*Grammar, error) {
+	if reflect.DeepEqual(s.Phrases, g.site.Phrases) {
+		return g.rules.fill(s), nil
+	}
+	return New(s)
+}
+
+func (rules ruleSet) fill(s *site.Site) *Grammar {
+	g := &Grammar{rules: rules, site: s, places: nameIndex{}, aliases: nameIndex{}, digits: readSentence(digitWords).letters}
 	for _, place := range s.Destinations() {
 		for _, name := range append([]string{place.Name}, place.Aliases...) {
 			g.places.add(name, place.Name)
@@ -43,7 +57,7 @@ func New(s *site.Site) (*Grammar, error) {
 			g.aliases.add(alias, vehicle.ID)
 		}
 	}
-	return g, nil
+	return g
 }
 
 // Parse reads typed text. The meaning is by intent.ByNone if the grammar has nothing to say about it.

@@ -43,22 +43,18 @@ type matcher struct {
 	starts [][]match
 	// ahead gives the sounds at those positions.
 	ahead []soundSet
-	// memo has a row for each rule and a column for each position.
-	memo []remembered
-}
-
-type remembered struct {
-	matches []match
-	known   bool
+	// memo has a row for each rule and a column for each position. It holds indexes into found, or 0 where nothing is yet known.
+	memo  []int32
+	found [][]match
 }
 
 // newMatcher makes a matcher that passes over nothing.
 func (g *Grammar) newMatcher(s sentence, heard bool) *matcher {
 	m := &matcher{Grammar: g, sentence: s, heard: heard, starts: make([][]match, len(s.letters)+1)}
-	m.memo = make([]remembered, len(g.rules)*len(m.starts))
-	m.exact = m
+	m.exact, m.memo, m.found = m, make([]int32, len(g.rules)*len(m.starts)), make([][]match, 2, 64)
+	here := make([]match, len(m.starts))
 	for at := range m.starts {
-		m.starts[at] = []match{{end: at}}
+		here[at].end, m.starts[at] = at, here[at:at+1:at+1]
 	}
 	m.ahead = make([]soundSet, len(m.starts))
 	for at, l := range s.letters {
@@ -69,8 +65,10 @@ func (g *Grammar) newMatcher(s sentence, heard bool) *matcher {
 
 // skippingFillers makes a matcher that passes over fillers before any word.
 func (m *matcher) skippingFillers() *matcher {
-	lenient := m.newMatcher(m.sentence, m.heard)
-	lenient.exact = m
+	lenient := &matcher{
+		Grammar: m.Grammar, sentence: m.sentence, heard: m.heard, exact: m, starts: slices.Clone(m.starts), ahead: slices.Clone(m.ahead),
+		memo: make([]int32, len(m.memo)), found: make([][]match, 2, 64),
+	}
 	for at := len(m.letters) - 1; at >= 0; at-- {
 		for _, filler := range m.from("filler", at) {
 			if filler.end == at {
@@ -122,15 +120,19 @@ func (m *matcher) pausedAt(at int) bool {
 }
 
 func (m *matcher) rule(r *rule, at int) []match {
+	const nothingFound = 1
 	memo := &m.memo[r.index*len(m.starts)+at]
-	if !memo.known {
-		*memo = remembered{m.node(r.body, at), true}
+	if *memo == 0 {
+		matches := m.node(r.body, at)
+		if *memo = nothingFound; len(matches) > 0 {
+			*memo, m.found = int32(len(m.found)), append(m.found, matches)
+		}
 	}
-	return memo.matches
+	return m.found[*memo]
 }
 
 func (m *matcher) node(n *node, at int) (matches []match) {
-	if o := n.opening; !o.anything && !o.nothing && !o.sounds.meets(&m.ahead[at]) {
+	if !n.opening.admits(&m.ahead[at]) {
 		return nil
 	}
 	switch n.kind {
@@ -171,6 +173,9 @@ func (m *matcher) node(n *node, at int) (matches []match) {
 		return m.rule(n.rule, at)
 	case choiceNode:
 		for _, child := range n.children {
+			if !child.opening.admits(&m.ahead[at]) { // most fail here, and the call would cost more than the test
+				continue
+			}
 			for _, found := range m.node(child, at) {
 				matches = keep(matches, found)
 			}

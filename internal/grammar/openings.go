@@ -1,6 +1,12 @@
 package grammar
 
-import "hash/crc32"
+import (
+	"hash/crc32"
+	"slices"
+)
+
+// anyNumeral is among the sounds of every numeral.
+const anyNumeral = "#"
 
 // soundSet is a lossy set of sounds. Two letters can match only if their sets meet, which spares most of the matching.
 type soundSet [8]uint64
@@ -29,13 +35,20 @@ func (s *soundSet) addLetter(l letter) {
 	for _, key := range indexKeys(l) {
 		s.add(key)
 	}
+	if l.isNumeral {
+		s.add(anyNumeral)
+	}
 }
 
 // opening is what a pattern can begin with.
 type opening struct {
 	sounds soundSet
-	// anything is set if it can begin with a slot, and nothing if it can match no words at all.
+	// anything is set if it can begin with a name or free text, and nothing if it can match no words at all.
 	anything, nothing bool
+}
+
+func (o *opening) admits(ahead *soundSet) bool {
+	return o.anything || o.nothing || o.sounds.meets(ahead)
 }
 
 // opens works out a node's opening, and those of all that it holds. Rules must have been linked.
@@ -44,8 +57,17 @@ func (n *node) opens() *opening {
 		return n.opening
 	}
 	o := &opening{nothing: n.kind != wordNode && n.kind != slotNode && n.kind != choiceNode, anything: n.kind == slotNode}
-	if n.kind == wordNode {
-		o.sounds.addLetter(n.word[0])
+	switch {
+	case n.kind == wordNode:
+		for _, key := range indexKeys(n.word[0]) {
+			o.sounds.add(key)
+		}
+	case n.kind == slotNode && slices.Contains([]string{"number", "digit", "call_sign", "vehicle_number"}, n.name):
+		o.anything = false
+		o.sounds.add(anyNumeral)
+		for _, digit := range readSentence(digitWords).letters {
+			o.sounds.addLetter(digit)
+		}
 	}
 	children := n.children
 	if n.kind == ruleNode {

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	library "github.com/mozillazg/go-pinyin"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Syllable is a sound in pinyin, with ü written v.
@@ -25,15 +26,32 @@ func Parse(text string) Syllable {
 // Of returns a character's everyday readings, the commonest first, or nothing if it is not Chinese.
 func Of(char rune) []Syllable {
 	// The library's other readings include archaic ones, which would make unlike words match.
-	spelt, ok := polyphones[char]
-	if !ok {
-		spelt = strings.Join(library.SinglePinyin(char, library.Args{Style: library.Tone3, Fallback: none}), " ")
-	}
 	var readings []Syllable
-	for text := range strings.FieldsSeq(spelt) {
+	for text := range strings.FieldsSeq(polyphones[char]) {
 		readings = append(readings, Parse(text))
 	}
+	if marked, _, _ := strings.Cut(library.PinyinDict[int(char)], ","); readings == nil && marked != "" {
+		return []Syllable{unmark(marked)}
+	}
 	return readings
+}
+
+// unmark reads a syllable such as "háng". The library's own conversion is far slower.
+func unmark(marked string) (s Syllable) {
+	const toneMarks, diaeresis = "\u0304\u0301\u030c\u0300", '\u0308' // each of two bytes
+	var sound []byte
+	for _, char := range norm.NFD.String(marked) {
+		switch at := strings.IndexRune(toneMarks, char); {
+		case at >= 0:
+			s.Tone = at/2 + 1
+		case char == diaeresis:
+			sound[len(sound)-1] = 'v'
+		case char <= unicode.MaxASCII:
+			sound = append(sound, byte(char))
+		}
+	}
+	s.Sound = string(sound)
+	return s
 }
 
 // Spoken is Of, with the sounds of the Latin letters that name areas, as in A区.
@@ -46,8 +64,6 @@ func Spoken(char rune) []Syllable {
 	}
 	return Of(char)
 }
-
-func none(rune, library.Args) []string { return nil }
 
 // Blurred merges the sounds that southern accents and recognisers confuse:
 // zh, ch and sh with z, c and s; n with l; and final -ng with -n.

@@ -33,7 +33,13 @@ func New(s *site.Site, engines *Engines) (*Understander, error) {
 }
 
 // For returns an understander of another site, with the same engines.
-func (u *Understander) For(s *site.Site) (*Understander, error) { return New(s, u.engines) }
+func (u *Understander) For(s *site.Site) (*Understander, error) {
+	g, err := u.grammar.For(s)
+	if err != nil {
+		return nil, err
+	}
+	return &Understander{s, u.engines, g, hintFor(s)}, nil
+}
 
 // stopwatch times the stages of one utterance.
 type stopwatch struct {
