@@ -5,7 +5,6 @@ package dialog
 import (
 	"context"
 	"log/slog"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -75,7 +74,7 @@ type Dialog struct {
 	rearm chan struct{}
 
 	// mu is held for the length of a turn. A hold is sent before it is taken.
-	mu           sync.Mutex
+	mu           lock
 	conversation conversation.Conversation
 	aggregator   *aggregator.Aggregator[operation]
 	heldAt       time.Time
@@ -103,7 +102,7 @@ func New(options Options) (*Dialog, error) {
 	d := &Dialog{
 		commander: options.Commander, news: options.News, speaker: options.Speaker, bus: options.Bus, log: options.Log,
 		answerer: options.Answerer, journal: options.Journal, llm: options.LLM, siteChanged: options.SiteChanged,
-		screens: options.Screens, rearm: make(chan struct{}, 1), aggregator: aggregator.New[operation](),
+		screens: options.Screens, mu: newLock(), rearm: make(chan struct{}, 1), aggregator: aggregator.New[operation](),
 	}
 	d.understander.Store(options.Understander)
 	_, err := d.aggregator.SetCapacity(options.Capacity, time.Now())

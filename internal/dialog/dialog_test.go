@@ -223,6 +223,9 @@ func TestConversations(t *testing.T) {
 		{"open:一号机返航 open:二号机去化肥厂 2s play key:确认", "", "上一条指令已取消"},
 		{"open:一号机返航 open:二号机停 2s play key:确认", "uav-2 hold", "上一条指令已取消"},
 		{"open:一号机停住~一号机已停住", "", ""},
+		{"open:一号机悬停~一号机没听懂", "uav-1 hold", ""},
+		{"一号机去北门 open:停~一号机已停住", "uav-1 hold, uav-2 hold", "上一条指令已取消"},
+		{"key:确认~确认吗", "", "现在没有等待"},
 		{"open:一号机停~一号机已接受", "uav-1 hold", ""},
 	} {
 		if sent, said := converse(t, c.script); sent != c.sent || !strings.Contains(said, c.says) {

@@ -36,7 +36,7 @@ type hearing struct {
 	ctx       context.Context
 	endEarly  context.CancelFunc
 	resume    func()
-	looking   sync.Mutex // held while a pause is looked at
+	looking   lock // held while a pause is looked at
 	held      bool
 	heldNamed []string
 }
@@ -70,7 +70,7 @@ func (e *Ear) inOrder(prepare func() (finish func())) {
 func (e *Ear) Begin(keyed bool) {
 	d := e.dialog
 	if e.current == nil {
-		e.current = &hearing{resume: func() {}}
+		e.current = &hearing{resume: func() {}, looking: newLock()}
 		e.current.ctx, e.current.endEarly = context.WithCancel(e.ctx)
 	}
 	if keyed {

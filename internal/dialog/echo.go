@@ -1,7 +1,11 @@
 package dialog
 
 import (
+	"cmp"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"voiced/internal/intent"
 	"voiced/internal/pinyin"
@@ -19,8 +23,9 @@ func (t *turn) isEcho() bool {
 	if t.deliberate || t.overBox == "" {
 		return false
 	}
-	if _, holds := t.meaning.Holds(); holds && !soundsIn("停", t.overBox) {
-		return false // the operator cut in, perhaps with the very name that the box had just said
+	// The operator may cut in with the very name that the box has just said, and the box never says 停 alone.
+	if _, holds := t.meaning.Holds(); holds && (!strings.Contains(t.overBox, "停") || isLoneSyllable(cmp.Or(t.meaning.Heard, t.meaning.Text))) {
+		return false
 	}
 	return max(pinyin.Resemblance(t.meaning.Text, t.overBox), pinyin.Resemblance(t.meaning.Heard, t.overBox)) >= echoShare
 }
@@ -28,6 +33,10 @@ func (t *turn) isEcho() bool {
 // mayBeBoxConfirming reports whether a 确认 could have come from the box, even in part.
 func (t *turn) mayBeBoxConfirming() bool {
 	return !t.deliberate && t.overBox != "" || soundsIn("确", t.overBox)
+}
+
+func isLoneSyllable(text string) bool {
+	return utf8.RuneCountInString(strings.TrimFunc(text, unicode.IsPunct)) == 1
 }
 
 func soundsIn(word, text string) bool { return pinyin.Resemblance(word, text) == 1 }

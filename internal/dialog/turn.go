@@ -176,6 +176,8 @@ func (d *Dialog) confirm(t *turn, now time.Time) {
 	if t.mayBeBoxConfirming() {
 		if t.deliberate && d.commander.Waiting() != nil {
 			t.say(phrase.StillWaiting)
+		} else if t.deliberate {
+			t.say(phrase.NothingWaiting)
 		}
 		return
 	}

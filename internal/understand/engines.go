@@ -33,8 +33,10 @@ type Engines struct {
 	deaf error
 }
 
-// NewEngines returns engines with nothing loaded, which is enough for the grammar.
-func NewEngines() *Engines { return &Engines{deaf: errors.New("no recogniser is loaded")} }
+// NewEngines returns engines that have only the given recognisers, if any. The grammar needs nothing more.
+func NewEngines(recognisers ...asr.Recogniser) *Engines {
+	return &Engines{recognisers: recognisers, deaf: errors.New("no recogniser is loaded")}
+}
 
 // LoadRouter loads bge-small-zh.
 func (e *Engines) LoadRouter(ctx context.Context, folder models.Folder, settings router.Settings) (err error) {
