@@ -147,10 +147,14 @@ func (b *box) start() {
 }
 
 func (b *box) run() {
+	b.spawn()
+	b.await("msg=ready")
+}
+
+func (b *box) spawn() {
 	b.daemon = b.command("run", "--config", "voiced.yaml")
 	b.daemon.Stdout, b.daemon.Stderr = &b.output, &b.output
 	b.kill = testenv.Start(b.t, b.daemon)
-	b.await("msg=ready")
 }
 
 // awaitFleet waits until the daemon has a link and telemetry, which a command to a spare drone shows.

@@ -7,12 +7,13 @@ import (
 	"testing"
 )
 
-// Proxy passes TCP on to a test's own server, over a link that can be cut.
+// Proxy passes TCP on to a test's own server, over a link that can be cut or stalled.
 type Proxy struct {
 	Address string
 	mu      sync.Mutex
 	cut     bool
 	open    []net.Conn
+	stalled sync.RWMutex
 }
 
 // NewProxy listens until the test ends.
@@ -49,10 +50,27 @@ func (p *Proxy) join(near net.Conn, server string) {
 	p.open = append(p.open, near, far)
 	for _, ends := range [][2]net.Conn{{near, far}, {far, near}} {
 		go func() {
-			_, _ = io.Copy(ends[0], ends[1])
+			_, _ = io.Copy(gated{ends[0], &p.stalled}, ends[1])
 			_ = ends[0].Close()
 		}()
 	}
+}
+
+type gated struct {
+	to   io.Writer
+	gate *sync.RWMutex
+}
+
+func (g gated) Write(data []byte) (int, error) {
+	g.gate.RLock()
+	defer g.gate.RUnlock()
+	return g.to.Write(data)
+}
+
+// Stall keeps connections open, and holds back what they carry until resume is called.
+func (p *Proxy) Stall() (resume func()) {
+	p.stalled.Lock()
+	return p.stalled.Unlock
 }
 
 // Cut ends every connection and refuses new ones, or lets them through again.
