@@ -1,11 +1,8 @@
 package store
 
 import (
-	"compress/gzip"
 	"errors"
-	"io"
 	"math"
-	"os"
 	"slices"
 	"testing"
 	"time"
@@ -15,10 +12,8 @@ import (
 
 // The fixture was left by a daemon of format 1 that was killed in mid-flight.
 func TestAJournalOfFormat1OpensWhole(t *testing.T) {
-	fixture := testenv.Must(os.Open("testdata/format-1.db.gz"))(t)
-	defer func() { testenv.Check(t, fixture.Close()) }()
 	dir := t.TempDir()
-	testenv.WriteFile(t, dir, "voiced.db", string(testenv.Must(io.ReadAll(testenv.Must(gzip.NewReader(fixture))(t)))(t)))
+	testenv.Stored(t, "journal-1", dir, JournalFile)
 	for _, open := range []func(string) (*Journal, error){ReadJournal, OpenJournal, ReadJournal} {
 		j := testenv.Must(open(dir))(t)
 		entries, unsettled, current := testenv.Must(j.After(0, 10))(t), testenv.Must(j.Unsettled())(t), testenv.Must(j.Current())(t)

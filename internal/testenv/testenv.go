@@ -4,6 +4,8 @@ package testenv
 
 import (
 	"bytes"
+	"compress/gzip"
+	"io"
 	"log/slog"
 	"os"
 	"os/exec"
@@ -164,4 +166,12 @@ func Eventually(t testing.TB, what string, holds func() bool) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
 	}
+}
+
+// Stored unpacks, as a file in dir, one that a voiced of some format left in store/testdata.
+func Stored(t testing.TB, fixture, dir, name string) string {
+	t.Helper()
+	packed := Must(os.ReadFile(filepath.Join(Root(), "store", "testdata", fixture+".db.gz")))(t)
+	Check(t, os.MkdirAll(dir, 0o700))
+	return WriteFile(t, dir, name, string(Must(io.ReadAll(Must(gzip.NewReader(bytes.NewReader(packed)))(t)))(t)))
 }
