@@ -12,7 +12,7 @@ TAGS := silerovadgo
 
 NODE_TOOLS := $(abspath .cache/node/node_modules)
 
-.PHONY: build demo dist install test test-models test-package node-tools bench lint clean compilers
+.PHONY: build demo dist install test test-models test-package node-tools bench soak lint clean compilers
 
 build: compilers
 	$(WITH_CGO) go build -tags $(TAGS) -ldflags '-X main.version=$(VERSION)' -o bin/voiced ./cmd/voiced
@@ -46,9 +46,21 @@ test: test-models
 	@scripts/need.sh --optional mosquitto pulseaudio paplay espeak-ng
 	VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) go test -tags $(TAGS) -p 1 -parallel $(TEST_PARALLEL) -count 1 -timeout 20m $(TEST_FLAGS) $(PACKAGES)
 
+BENCH ?= .
+BENCHMARK = VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) go test -tags $(TAGS) -timeout 90m -run '^$$' -benchtime 1x
+
+# BENCH picks benchmarks by name. THREADS is for those that run the daemon.
+THREADS ?= 2
 bench: test-models
-	@scripts/need.sh mosquitto pulseaudio paplay
-	VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) go test -tags $(TAGS) -p 1 -timeout 30m -run '^$$' -bench . -benchtime 1x ./internal/answer ./internal/e2e
+	@scripts/need.sh mosquitto pulseaudio paplay python3
+	python3 -m venv .cache/peers && .cache/peers/bin/pip install --quiet --disable-pip-version-check -r scripts/peers.txt
+	$(BENCHMARK) -bench '$(BENCH)' ./internal/answer
+	$(BENCHMARK) -bench '$(BENCH)' ./internal/e2e -args -threads $(THREADS)
+
+# The long forms of the tests of faults.
+soak: test-models
+	go test -timeout 90m -v -run Promises ./internal/faults -args -seeds 100000
+	$(BENCHMARK) -v -run Kills -bench Soak ./internal/e2e -args -kills 200 -turns 10000
 
 lint: compilers node-tools
 	go vet ./...

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas/gonum"
+
 	"voiced/internal/onnx"
 )
 
@@ -22,7 +24,7 @@ func Open(modelPath, tokenizerPath string) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("load %s: %w", tokenizerPath, err)
 	}
-	session, err := onnx.Open(modelPath, 1, []string{"input_ids", "attention_mask", "token_type_ids"}, []string{"last_hidden_state"})
+	session, err := onnx.Open(modelPath, onnx.Options{Threads: 1}, []string{"input_ids", "attention_mask", "token_type_ids"}, []string{"last_hidden_state"})
 	if err != nil {
 		return nil, err
 	}
@@ -50,9 +52,5 @@ func (m *Model) Close() { m.session.Close() }
 
 // Similarity is the cosine between two vectors from Embed.
 func Similarity(a, b []float32) float64 {
-	var sum float32
-	for i := range a {
-		sum += a[i] * b[i]
-	}
-	return float64(sum)
+	return float64(gonum.Implementation{}.Sdot(len(a), a, 1, b, 1))
 }

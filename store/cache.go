@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	bolt "go.etcd.io/bbolt"
+	"golang.org/x/sys/unix"
 )
 
 const cacheBucket = "cache"
@@ -47,6 +48,8 @@ func (c *Cache) Get(key string) (value []byte) {
 	_ = guarded(c.path, func() error {
 		return c.db.View(func(tx *bolt.Tx) error {
 			value = bytes.Clone(tx.Bucket([]byte(cacheBucket)).Get([]byte(key)))
+			// Otherwise the whole file comes to count as the daemon's memory. The kernel still has the pages.
+			_, _, _ = unix.Syscall(unix.SYS_MADVISE, c.db.Info().Data, uintptr(tx.Size()), unix.MADV_DONTNEED)
 			return nil
 		})
 	})

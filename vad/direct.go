@@ -21,7 +21,7 @@ type direct struct {
 }
 
 func openDirect(modelPath string) (engine, error) {
-	session, err := onnx.Open(modelPath, 1, []string{"input", "state", "sr"}, []string{"output", "stateN"})
+	session, err := onnx.Open(modelPath, onnx.Options{Threads: 1}, []string{"input", "state", "sr"}, []string{"output", "stateN"})
 	if err != nil {
 		return nil, err
 	}

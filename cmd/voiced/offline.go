@@ -72,7 +72,7 @@ func (o offlineOptions) open(ctx context.Context, speech bool) (*understand.Unde
 	folder, err := models.Locate(c.ModelsDir)
 	if speech {
 		if err == nil {
-			err = engines.LoadRecognisers(folder, c.Threads, c.Recognisers()...)
+			err = engines.LoadRecognisers(folder, c.Threads, c.Recognisers()...)()
 		}
 		if !engines.Hears() {
 			return nil, nil, err

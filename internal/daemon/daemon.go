@@ -123,6 +123,7 @@ func (d *Daemon) start(s *site.Site) (err error) {
 	d.run(func(ctx context.Context) { d.Dialog.Run(ctx, beat) })
 	d.startWatching()
 	d.startListening()
+	d.startTidying()
 	d.startConsole(journal, records)
 	return d.startControl(journal)
 }

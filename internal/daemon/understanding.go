@@ -26,12 +26,20 @@ func (d *Daemon) loadEngines() error {
 			d.log.Warn("no bge router: running on the grammar alone", "error", err)
 		}
 	})
-	switch err := d.engines.LoadRecognisers(d.models, d.config.Threads, d.config.Recognisers()...); {
-	case !d.engines.Hears():
-		d.log.Error("no recogniser: only typed text is understood", "error", err)
-	case err != nil:
-		d.log.Warn("only one recogniser: noisy speech will be asked for again more often", "error", err)
+	loadMore := d.engines.LoadRecognisers(d.models, d.config.Threads, d.config.Recognisers()...)
+	if !d.engines.Hears() {
+		d.log.Error("no recogniser: only typed text is understood", "error", loadMore())
+		return nil
 	}
+	loading.Wait()
+	// A second opinion is not worth keeping the operator waiting for.
+	d.run(func(context.Context) {
+		if err := loadMore(); err != nil {
+			d.log.Warn("only one recogniser: noisy speech will be asked for again more often", "error", err)
+		} else {
+			d.log.Info("every recogniser is loaded")
+		}
+	})
 	return nil
 }
 

@@ -33,12 +33,22 @@ type Ear struct {
 
 // hearing is one utterance, from its beginning.
 type hearing struct {
-	ctx       context.Context
-	endEarly  context.CancelFunc
-	resume    func()
-	looking   lock // held while a pause is looked at
+	ctx      context.Context
+	endEarly context.CancelFunc
+	resume   func()
+	// latest is the look at the last pause. Each look waits for the one before, and so has the fields below to itself.
+	latest    *look
 	held      bool
 	heldNamed []string
+}
+
+// look is the search for a hold in the speech up to a pause.
+type look struct {
+	samples int
+	// overtaken is set when there is a later pause, whose look will cover this one's speech too.
+	overtaken atomic.Bool
+	done      chan struct{}
+	glimpse   *understand.Glimpse
 }
 
 // NewEar returns an ear that works until ctx ends.
@@ -70,7 +80,8 @@ func (e *Ear) inOrder(prepare func() (finish func())) {
 func (e *Ear) Begin(keyed bool) {
 	d := e.dialog
 	if e.current == nil {
-		e.current = &hearing{resume: func() {}, looking: newLock()}
+		e.current = &hearing{resume: func() {}, latest: &look{done: make(chan struct{})}}
+		close(e.current.latest.done)
 		e.current.ctx, e.current.endEarly = context.WithCancel(e.ctx)
 	}
 	if keyed {
@@ -92,23 +103,35 @@ func (d *Dialog) speechStarted() {
 
 // Paused implements listen.Sink. A hold does not wait for the key to come up.
 func (e *Ear) Paused(u listen.Utterance) {
-	if h := e.current; h.looking.TryLock() {
-		e.running.Go(func() {
-			t := e.recognise(h.ctx, u, (*understand.Understander).Glance)
+	h, l := e.current, &look{samples: len(u.Samples), done: make(chan struct{})}
+	earlier := h.latest
+	h.latest = l
+	earlier.overtaken.Store(true)
+	e.running.Go(func() {
+		t := &turn{}
+		if <-earlier.done; !l.overtaken.Load() {
+			t = e.recognise(h.ctx, u, func(understander *understand.Understander) (m intent.Meaning, err error) {
+				m, l.glimpse, err = understander.Glance(h.ctx, u.Samples)
+				return m, err
+			})
 			e.holdOnce(h, t)
-			if h.looking.Unlock(); t.held != nil {
-				e.dialog.take(t)
-			}
-		})
-	}
+		}
+		if close(l.done); t.held != nil {
+			e.dialog.take(t)
+		}
+	})
 }
 
 // End implements listen.Sink.
 func (e *Ear) End(u listen.Utterance) {
 	h := e.current
 	e.current = nil
-	h.endEarly()
+	lookedAtAll := u.QuietFrom > 0 && u.QuietFrom == h.latest.samples
+	if !lookedAtAll {
+		h.endEarly()
+	}
 	if e.pending.Load() >= maxPending {
+		h.endEarly()
 		e.dialog.log.Warn("recognition has fallen behind; an utterance was lost")
 		e.dropped = true
 		e.lost.Add(1)
@@ -120,13 +143,20 @@ func (e *Ear) End(u listen.Utterance) {
 	}
 	e.pending.Add(1)
 	e.inOrder(func() func() {
-		t := e.recognise(e.ctx, u, (*understand.Understander).Speech)
-		h.looking.Lock()
+		defer h.endEarly()
+		t := e.recognise(e.ctx, u, func(understander *understand.Understander) (intent.Meaning, error) {
+			if !lookedAtAll {
+				return understander.Speech(e.ctx, u.Samples, nil)
+			}
+			<-h.latest.done
+			return understander.Speech(e.ctx, u.Samples, h.latest.glimpse)
+		})
+		<-h.latest.done
 		e.holdOnce(h, t)
 		_, holds := t.meaning.Holds()
 		// A tap, a hold already made, and a stuck key's chatter need no reply.
 		silent := t.held == nil && (holds && h.held || u.Tap || u.Fault == listen.Overheard || u.Fault != listen.NoFault && !u.Keyed)
-		if h.looking.Unlock(); !silent {
+		if !silent {
 			e.dialog.prepare(e.ctx, t)
 		}
 		return func() {
@@ -160,16 +190,14 @@ func (e *Ear) holdOnce(h *hearing, t *turn) {
 	}
 }
 
-type hearFunc func(*understand.Understander, context.Context, []float32) (intent.Meaning, error)
-
-func (e *Ear) recognise(ctx context.Context, u listen.Utterance, hear hearFunc) *turn {
+func (e *Ear) recognise(ctx context.Context, u listen.Utterance, hear func(*understand.Understander) (intent.Meaning, error)) *turn {
 	d := e.dialog
 	t := &turn{began: u.Began, received: time.Now(), spoken: true, deliberate: u.Keyed, speechEnded: u.SpeechTo, understander: d.understander.Load()}
 	if t.event.Audio = u.Samples; d.speaker != nil && u.Samples != nil {
 		t.overBox = d.speaker.Audible(u.SpeechFrom, u.SpeechTo)
 	}
 	var err error
-	switch t.meaning, err = hear(t.understander, ctx, u.Samples); {
+	switch t.meaning, err = hear(t.understander); {
 	case err != nil && ctx.Err() == nil:
 		d.log.Error("cannot understand speech", "turn", t.name(), "error", err)
 		t.fault = phrase.Split(phrase.CannotRecognise)

@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,120 +13,78 @@ import (
 	"time"
 
 	"voiced/audio"
-	"voiced/internal/models"
-	"voiced/internal/router"
+	"voiced/internal/eval"
 	"voiced/internal/testenv"
-	"voiced/internal/understand"
-	"voiced/store"
 )
 
-// aLongCommand lasts about three seconds.
-const aLongCommand = "派一号无人机去化工厂，高度五十米"
+var threads = flag.Int("threads", 2, "how many the daemon's recogniser has in the benchmarks")
 
-func report(stage string, millis []float64) {
-	slices.Sort(millis)
-	fmt.Printf("%-46s p50 %8.2f ms   p99 %8.2f ms   n=%d\n", stage, millis[len(millis)/2], millis[len(millis)*99/100], len(millis))
+func percentile(values []float64, percent int) float64 {
+	return slices.Sorted(slices.Values(values))[len(values)*percent/100]
 }
 
-func millisSince(from, to time.Time) float64 { return to.Sub(from).Seconds() * 1000 }
-
-func threeSeconds(b *testing.B) []float32 {
-	speech := testenv.Synthetic(b, aLongCommand)
-	return append(speech, make([]float32, max(0, 3*audio.Rate-len(speech)))...)
+func report(what string, millis []float64) {
+	fmt.Printf("%-64s p50 %8.2f ms   p99 %8.2f ms   n=%d\n", what, percentile(millis, 50), percentile(millis, 99), len(millis))
 }
 
-func BenchmarkUnderstanding(b *testing.B) {
-	engines, folder := understand.NewEngines(), testenv.Models(b, models.SileroVAD, models.WhisperBase, models.WhisperSmall, models.BGESmallZh)
-	defer engines.Close()
-	testenv.Check(b, engines.LoadRouter(b.Context(), folder, router.DefaultSettings()))
-	testenv.Check(b, engines.LoadRecognisers(folder, 2, models.WhisperBase, models.WhisperSmall))
-	u := testenv.Must(understand.New(testenv.Site(b), engines))(b)
+func millisBetween(from, to time.Time) float64 { return to.Sub(from).Seconds() * 1000 }
 
-	millis := map[string][]float64{}
-	for range 100 {
-		for _, text := range []string{
-			toThePlant, "二号机向北飞二百五十米", "全体返航", "三号机去水库拍张照就回来", "停",
-			"让二号机顺着河边飞一段", "你好啊，辛苦啦", "帮我订个晚上的外卖", "那边的情况现在怎么样了", "老李你把那根绳子递给我一下",
-		} {
-			m := testenv.Must(u.Text(b.Context(), text))(b)
-			tier := map[bool]string{true: "embedding", false: "grammar"}[m.Millis["embedding"] > 0]
-			millis[tier] = append(millis[tier], m.Millis["total"])
-		}
+func heldOut(b testing.TB, name string) (texts []string) {
+	cases, _, err := eval.Load(filepath.Join(testenv.Root(), "internal", "eval", "testdata", "heldout-"+name+".jsonl"))
+	testenv.Check(b, err)
+	for _, c := range cases {
+		texts = append(texts, c.Text)
 	}
-	report("routing, settled by the grammar", millis["grammar"])
-	report("routing, grammar and then bge", millis["embedding"])
-
-	speech := threeSeconds(b)
-	for range 100 {
-		m := testenv.Must(u.Recording(b.Context(), speech))(b)
-		millis["vad"], millis["asr"] = append(millis["vad"], m.Millis["vad"]), append(millis["asr"], m.Millis["asr"])
-	}
-	report("finding speech in a recording", millis["vad"])
-	report(fmt.Sprintf("recognising %.1f s", audio.Duration(len(speech)).Seconds()), millis["asr"])
+	return texts
 }
 
-func BenchmarkJournal(b *testing.B) {
-	journal := testenv.Must(store.OpenJournal(b.TempDir()))(b)
-	defer func() { testenv.Check(b, journal.Close()) }()
-	var millis []float64
-	for i := range 300 {
-		began := time.Now()
-		testenv.Check(b, journal.Append(store.Entry{Type: "command", ID: fmt.Sprint(i), Status: store.Sent, Text: aLongCommand}))
-		millis = append(millis, millisSince(began, time.Now()))
+// trimmed ends with the speech, and not with the breath or the room after it.
+func trimmed(speech []float32) []float32 {
+	for floor := slices.Max(speech) / 20; speech[len(speech)-1] < floor; {
+		speech = speech[:len(speech)-1]
 	}
-	report("journalling a command, with fsync", millis)
+	return speech
 }
 
-// cpuShare is the percentage of one core that the daemon uses while something is done.
-func (b *box) cpuShare(during func()) float64 {
+// longCommands each last about three seconds, and pass the checks while the drones are parked.
+func longCommands(b testing.TB) (clips [][]float32) {
+	var length time.Duration
+	for _, text := range []string{
+		"派一号无人机去化工厂，高度五十米", "让二号无人机飞到水库，高度八十米", "派七号无人机去安置点，然后返航", "三号无人机起飞，然后向北飞两百米", "让十二号无人机去学校，高度六十米",
+	} {
+		clips = append(clips, trimmed(testenv.Synthetic(b, text)))
+		length += audio.Duration(len(clips[len(clips)-1]))
+	}
+	fmt.Printf("the commands last %.1f s on average\n", length.Seconds()/float64(len(clips)))
+	return clips
+}
+
+func (b *box) proc(file string) string {
+	return string(testenv.Must(os.ReadFile(fmt.Sprintf("/proc/%d/%s", b.daemon.Process.Pid, file)))(b.t))
+}
+
+// megabytes reads a field of the daemon's status, such as VmRSS.
+func (b *box) megabytes(field string) float64 {
+	return testenv.Must(strconv.ParseFloat(regexp.MustCompile(field + `:\s*(\d+)`).FindStringSubmatch(b.proc("status"))[1], 64))(b.t) * 1024 / 1e6
+}
+
+// cpuShare is the percentage of one core that the daemon uses over some time.
+func (b *box) cpuShare(over time.Duration) float64 {
 	ticks := func() (sum float64) {
-		stat := string(testenv.Must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", b.daemon.Process.Pid)))(b.t))
+		stat := b.proc("stat")
 		for _, field := range strings.Fields(stat[strings.LastIndex(stat, ")"):])[12:14] {
 			sum += testenv.Must(strconv.ParseFloat(field, 64))(b.t)
 		}
 		return sum
 	}
-	began, before := time.Now(), ticks()
-	during()
-	return (ticks() - before) / time.Since(began).Seconds() // there are 100 ticks in a second
+	before := ticks()
+	time.Sleep(over)
+	return (ticks() - before) / over.Seconds() // there are 100 ticks in a second
 }
 
 // awaitFullCache takes minutes the first time.
-func (b *soundBox) awaitFullCache() {
+func (b *box) awaitFullCache() {
 	for busy := true; busy; {
-		busy = b.cpuShare(func() { time.Sleep(3 * time.Second) }) > 30
-	}
-}
-
-func BenchmarkSpokenTurn(b *testing.B) {
-	speech := threeSeconds(b)
-	box := newSoundBox(b).plugIn(48000, 2).launch("ptt", "spk", 1)
-	box.awaitFullCache()
-	var readBack, sent []float64
-	for range 30 {
-		box.talk(speech)
-		released := time.Now()
-		box.await(itsReadBack)
-		testenv.Eventually(b, "sound", func() bool { first, _ := box.sounded(); return !first.IsZero() })
-		first, _ := box.sounded()
-		readBack = append(readBack, millisSince(released, first))
-		box.say("取消")
-	}
-	for range 30 {
-		began := time.Now()
-		box.say("二号机拍照")
-		sent = append(sent, millisSince(began, time.Now()))
-	}
-	report("key release to the first read-back sample", readBack)
-	report("`voiced say`: start, check, journal, publish", sent)
-}
-
-func BenchmarkListening(b *testing.B) {
-	for _, mode := range []string{"ptt", "open"} {
-		b.Run(mode, func(b *testing.B) {
-			box := newSoundBox(b).plugIn(48000, 2).launch(mode, "spk", 1)
-			box.awaitFullCache()
-			fmt.Printf("%-46s %.1f%% of a core\n", "listening, mode "+mode+", six vehicles at 5 Hz", box.cpuShare(func() { time.Sleep(15 * time.Second) }))
-		})
+		busy = b.cpuShare(3*time.Second) > 30
 	}
 }

@@ -191,4 +191,3 @@ func (o *ordeal) audit(leastOrders, unrecorded int) {
 		o.t.Error("too little was done to prove anything")
 	}
 }
-

@@ -19,15 +19,20 @@ import (
 	"voiced/internal/testenv"
 )
 
+const audible = 0.003
+
 // soundBox is a box with a virtual microphone, loudspeaker and talk key.
 type soundBox struct {
 	*box
+	recorder // of the loudspeaker
 	pulse    *testenv.PulseAudio
 	settings string
+}
 
+type recorder struct {
 	mu       sync.Mutex
 	recorded []float32
-	// firstSound and lastSound are when the loudspeaker sounded, since the recording was last cleared.
+	// firstSound and lastSound are when there was sound, since the recording was last cleared.
 	firstSound, lastSound time.Time
 }
 
@@ -38,28 +43,35 @@ func newSoundBox(t testing.TB) *soundBox {
 	return b
 }
 
-// launch shares one phrase cache between tests, as one box does between runs.
 func (b *soundBox) launch(mode, output string, speedUp int) *soundBox {
-	b.box.launch(anyPort+b.settings+"audio: {input: Monitor of mic, output: "+output+"}\nlisten: {mode: "+mode+", key_device: key, key: KEY_F13}\n"+
-		"cache_dir: '"+filepath.Join(testenv.Root(), ".cache", "phrases")+"'\n", speedUp)
+	b.box.launch(b.configuration(mode, output), speedUp)
 	return b
+}
+
+// configuration shares one phrase cache between tests, as one box does between runs.
+func (b *soundBox) configuration(mode, output string) string {
+	return anyPort + b.settings + "audio: {input: Monitor of mic, output: " + output + "}\nlisten: {mode: " + mode + ", key_device: key, key: KEY_F13}\n" +
+		"cache_dir: '" + filepath.Join(testenv.Root(), ".cache", "phrases") + "'\n"
 }
 
 func (b *soundBox) plugIn(rateHz, channels int) *soundBox {
 	b.pulse.Start(rateHz, channels)
-	record := b.pulse.Command("parec", "-d", "spk.monitor", "--raw", "--format=float32le", "--rate=16000", "--channels=1", "--latency-msec=10")
-	record.Stdout = b
-	testenv.Start(b.t, record)
+	b.record("spk", &b.recorder)
 	return b
 }
 
-// Write takes the loudspeaker's sound.
-func (b *soundBox) Write(raw []byte) (int, error) {
+func (b *soundBox) record(device string, to *recorder) {
+	record := b.pulse.Command("parec", "-d", device+".monitor", "--raw", "--format=float32le", "--rate=16000", "--channels=1", "--latency-msec=10")
+	record.Stdout = to
+	testenv.Start(b.t, record)
+}
+
+func (b *recorder) Write(raw []byte) (int, error) {
 	samples := make([]float32, len(raw)/4)
 	_, err := binary.Decode(raw, binary.LittleEndian, samples)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if slices.ContainsFunc(samples, func(s float32) bool { return s > 0.003 }) {
+	if slices.ContainsFunc(samples, func(s float32) bool { return s > audible }) {
 		if b.lastSound = time.Now(); b.firstSound.IsZero() {
 			b.firstSound = b.lastSound
 		}
@@ -70,13 +82,13 @@ func (b *soundBox) Write(raw []byte) (int, error) {
 	return len(raw), err
 }
 
-func (b *soundBox) clearRecording() {
+func (b *recorder) clearRecording() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.recorded, b.firstSound, b.lastSound = nil, time.Time{}, time.Time{}
 }
 
-func (b *soundBox) sounded() (first, last time.Time) {
+func (b *recorder) sounded() (first, last time.Time) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.firstSound, b.lastSound
@@ -92,7 +104,7 @@ func (b *soundBox) hearOut() (speech []float32) {
 	defer b.mu.Unlock()
 	quiet := 0
 	for _, sample := range b.recorded {
-		if quiet++; sample > 0.003 {
+		if quiet++; sample > audible {
 			quiet = 0
 		}
 		if quiet < audio.Rate/4 {

@@ -47,7 +47,7 @@ func TestEveryStoredValueIsReadWhole(t *testing.T) {
 	dir := t.TempDir()
 	testenv.Stored(t, "incident-1", dir, store.IncidentFile)
 	for table, check := range map[store.Table]func(*testing.T, []byte){
-		store.Records: wantKept[ledger.Entry], store.Alarms: wantKept[alarm.Alarm], store.Tracks: wantKept[track.Fix],
+		store.Records: wantKept[ledger.Entry], store.Alarms: wantKept[alarm.Alarm], store.Tracks: wantKept[[]track.Fix],
 		store.Turns: wantKept[handler.Turn], store.Usage: wantKept[handler.Use], store.WebhookOutbox: wantKept[handler.Notice],
 	} {
 		rows := testenv.Must(control.Client{DataDir: dir}.Rows(t.Context(), table))(t)

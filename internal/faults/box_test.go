@@ -106,7 +106,7 @@ func (b *box) Send(o fleet.Order) error {
 	if b.dead.Load() {
 		return fleet.ErrLinkDown
 	}
-	if w := b.world; o.Action != intent.Hold && !w.disk.has(o.ID) && !(o.Action.IsRecovery() && w.diskHasFailed.Load()) {
+	if w := b.world; o.Action != intent.Hold && !w.disk.has(o.ID) && (!o.Action.IsRecovery() || !w.diskHasFailed.Load()) {
 		w.unjournalled.Store(&o)
 	}
 	return b.world.drones[o.Vehicle].send(o)

@@ -154,7 +154,9 @@ func (w *world) speak(random *rand.Rand, ear *dialog.Ear, u *utterance) {
 	w.note(func(now time.Duration) { u.to = now })
 	if !heard.Keyed || random.IntN(2) == 0 {
 		reach(u.text, holdRecognition)
-		ear.Paused(heard)
+		if ear.Paused(heard); random.IntN(3) > 0 {
+			heard.QuietFrom = len(heard.Samples)
+		}
 		time.Sleep(between(random, 0, oneOf(random, 300*time.Millisecond, 3*time.Second)))
 	}
 	if reach(u.text, holdRecognition); u.purpose != toHold && random.IntN(8) == 0 {

@@ -11,21 +11,30 @@ import (
 )
 
 // maxSize bounds the automaton's memory. Past it, the next sentence starts a new one.
-const maxSize = 400_000
+const maxSize = 250_000
 
 // thread is a place in a pattern, and what follows once that pattern is finished.
 type thread struct {
+	node   *node
+	rest   *thread
+	index  int32 // into a word or a sequence; for a repeat, 1 once it has matched
+	serial uint32
+	// followed is the count of states opened when it was last followed.
+	followed uint32
+}
+
+type threadKey struct {
 	node  *node
-	index int // into a word or a sequence; for a repeat, 1 once it has matched
-	rest  *thread
+	index int32
+	rest  uint32
 }
 
 // automaton makes states when they are first needed, because there are far too many to list.
 type automaton struct {
 	mu      sync.Mutex
 	slots   map[string]*node
-	threads map[thread]*thread
-	serials map[*thread]uint32
+	threads map[threadKey]*thread
+	opened  uint32
 	states  map[string]*State
 	start   *State
 	// size counts what the states hold, in rough proportion to a thread.
@@ -51,7 +60,7 @@ func (g *Grammar) Start() *State {
 	g.automatonMu.Lock()
 	defer g.automatonMu.Unlock()
 	if g.automaton == nil || g.automaton.full() {
-		a := &automaton{threads: map[thread]*thread{}, serials: map[*thread]uint32{}, states: map[string]*State{}, slots: map[string]*node{
+		a := &automaton{threads: map[threadKey]*thread{}, states: map[string]*State{}, slots: map[string]*node{
 			"number": g.rules["spoken_number"].body, "digit": g.rules["spoken_digit"].body, "vehicle_number": g.rules["spoken_count"].body,
 			"label": g.rules["expense_name"].body, "place": g.places.tree(), "alias": g.aliases.tree(),
 		}}
@@ -140,22 +149,31 @@ func (s *State) Next(char rune) *State {
 	return s.next[char]
 }
 
-func (a *automaton) thread(n *node, index int, rest *thread) *thread {
-	if n.kind == wordNode && index == len(n.word) || n.kind == sequenceNode && index == len(n.children) {
+func (a *automaton) thread(n *node, index int32, rest *thread) *thread {
+	if n.kind == wordNode && int(index) == len(n.word) || n.kind == sequenceNode && int(index) == len(n.children) {
 		return rest
 	}
-	key := thread{n, index, rest}
-	if a.threads[key] == nil {
-		a.threads[key] = new(key)
-		a.serials[a.threads[key]] = uint32(len(a.threads))
+	key := threadKey{n, index, rest.number()}
+	t := a.threads[key]
+	if t == nil {
+		t = &thread{node: n, rest: rest, index: index, serial: uint32(len(a.threads) + 1)}
+		a.threads[key] = t
 	}
-	return a.threads[key]
+	return t
+}
+
+// number is 0 for the end of the sentence.
+func (t *thread) number() uint32 {
+	if t == nil {
+		return 0
+	}
+	return t.serial
 }
 
 func (a *automaton) state(threads []*thread) *State {
 	serials := make([]uint32, len(threads))
 	for i, t := range threads {
-		serials[i] = a.serials[t]
+		serials[i] = t.number()
 	}
 	slices.Sort(serials)
 	key, _ := binary.Append(nil, binary.LittleEndian, slices.Compact(serials))
@@ -173,27 +191,29 @@ func (s *State) open() (unlock func()) {
 	a.mu.Lock()
 	if s.waiting == nil {
 		s.waiting, s.alike, s.next = map[rune][]*thread{}, map[rune][]nearChar{}, map[rune]*State{}
-		seen := map[*thread]bool{}
+		a.opened++
 		for _, t := range s.seeds {
-			a.follow(s, t, seen)
+			a.follow(s, t)
 		}
 		s.seeds, s.chars = nil, slices.Sorted(maps.Keys(s.waiting))
-		a.size += len(s.letters)
+		for _, threads := range s.waiting {
+			a.size += 1 + len(threads)/6
+		}
 	}
 	return a.mu.Unlock
 }
 
 // follow runs a thread on, through every choice, to each character that it could read next.
-func (a *automaton) follow(s *State, t *thread, seen map[*thread]bool) {
+func (a *automaton) follow(s *State, t *thread) {
 	if t == nil {
 		s.accepts = true
 		return
 	}
-	if seen[t] {
+	if t.followed == a.opened {
 		return
 	}
-	seen[t] = true
-	enter := func(n *node, rest *thread) { a.follow(s, a.thread(n, 0, rest), seen) }
+	t.followed = a.opened
+	enter := func(n *node, rest *thread) { a.follow(s, a.thread(n, 0, rest)) }
 	switch n := t.node; n.kind {
 	case wordNode:
 		l := n.word[t.index]
@@ -208,7 +228,7 @@ func (a *automaton) follow(s *State, t *thread, seen map[*thread]bool) {
 		}
 	case repeatNode:
 		if enter(n.children[0], a.thread(n, 1, t.rest)); t.index == 1 {
-			a.follow(s, t.rest, seen)
+			a.follow(s, t.rest)
 		}
 	case ruleNode:
 		enter(n.rule.body, t.rest)
@@ -218,7 +238,7 @@ func (a *automaton) follow(s *State, t *thread, seen map[*thread]bool) {
 		}
 	case tagNode, pauseNode, unlessNode:
 		if n.name != "rare" {
-			a.follow(s, t.rest, seen)
+			a.follow(s, t.rest)
 		}
 	}
 }

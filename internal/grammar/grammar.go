@@ -23,6 +23,7 @@ type Grammar struct {
 	site            *site.Site
 	places, aliases nameIndex
 	digits          []letter
+	warnings        func() []string
 
 	automatonMu sync.Mutex
 	automaton   *automaton
@@ -47,6 +48,7 @@ func (g *Grammar) For(s *site.Site) (*Grammar, error) {
 
 func (rules ruleSet) fill(s *site.Site) *Grammar {
 	g := &Grammar{rules: rules, site: s, places: nameIndex{}, aliases: nameIndex{}, digits: readSentence(digitWords).letters}
+	g.warnings = sync.OnceValue(g.findWarnings)
 	for _, place := range s.Destinations() {
 		for _, name := range append([]string{place.Name}, place.Aliases...) {
 			g.places.add(name, place.Name)

@@ -11,15 +11,18 @@ import (
 )
 
 // Warnings lists the site's names that speech cannot tell from each other, or from an order.
-func (g *Grammar) Warnings() (warnings []string) {
+func (g *Grammar) Warnings() []string { return g.warnings() }
+
+func (g *Grammar) findWarnings() (warnings []string) {
 	bySound := map[string]name{}
 	for _, index := range []nameIndex{g.aliases, g.places} {
 		for _, key := range slices.Sorted(maps.Keys(index)) {
 			for _, n := range index[key] {
-				other, taken := bySound[soundOf(n.letters)]
+				sound := soundOf(n.letters)
+				other, taken := bySound[sound]
 				switch {
 				case !taken:
-					bySound[soundOf(n.letters)] = n
+					bySound[sound] = n
 				case other.means != n.means:
 					warnings = append(warnings, fmt.Sprintf("%s and %s sound alike; rename one, or give it an alias", spell(other.letters), spell(n.letters)))
 				}

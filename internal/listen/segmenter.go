@@ -12,7 +12,7 @@ import (
 
 const (
 	// Pause is the silence after which speech so far is looked at for a hold. Open the detector with it.
-	Pause = 190 * time.Millisecond
+	Pause = 128 * time.Millisecond
 	// openEnd is the silence that ends an utterance at the open microphone.
 	openEnd = 600 * time.Millisecond
 	// Speech begins before the key is felt to go down, and before a soft onset moves the detector.
@@ -21,6 +21,8 @@ const (
 	lateKey = 1500 * time.Millisecond
 	// The last syllable, which may be 吗, can outlast the key.
 	minPostRoll, maxPostRoll = 96 * time.Millisecond, 480 * time.Millisecond
+	// quietShare is 30 dB below the speech.
+	quietShare = 0.001
 
 	// Three quick taps are the gesture for a hold.
 	gestureTaps   = 3
@@ -36,10 +38,14 @@ type Utterance struct {
 	Began                time.Time
 	SpeechFrom, SpeechTo time.Time
 	Keyed                bool
+	// QuietFrom is how many samples there were at the last pause, if nothing but quiet has followed, and otherwise zero.
+	QuietFrom int
 	// Tap is set for a press too short to hold speech.
 	Tap bool
 	// Fault says why the audio may hold the operator's words only in part. Nothing but a hold may come of it.
 	Fault Fault
+
+	loudest float32
 }
 
 // Fault is something wrong with an utterance.
@@ -190,13 +196,21 @@ func (s *Segmenter) take(frame []float32, now time.Time) error {
 	}
 	u := s.current
 	u.Samples = append(u.Samples, frame...)
+	u.loudest = max(u.loudest, power(frame))
+	// The detector can miss a soft ending, which the recogniser would not.
+	quiet := power(frame) < quietShare*u.loudest
+	if event.Edge == vad.SpeechStart || !quiet {
+		u.QuietFrom = 0
+	}
 	switch {
 	case event.Edge == vad.SpeechStart && !s.spoke:
 		if s.spoke, u.SpeechFrom = true, at; at.Before(u.Began) {
 			u.Began = at
 		}
-	case event.Edge == vad.SpeechEnd && (s.down || !u.Keyed):
-		u.SpeechTo = at
+	case event.Edge == vad.SpeechEnd && (s.down || !u.Keyed),
+		// Once the key is up, recognition need not wait for the detector to be sure.
+		u.Keyed && !s.down && s.spoke && quiet && u.QuietFrom == 0:
+		u.SpeechTo, u.QuietFrom = now.Add(-s.detector.Silence()), len(u.Samples)
 		s.sink.Paused(*u)
 	}
 	return nil
@@ -237,4 +251,11 @@ func (s *Segmenter) finish(now time.Time) {
 		u.Samples, u.Tap = nil, u.Keyed && !s.down && s.releasedAt.Sub(s.downAt) <= longestTap
 	}
 	s.sink.End(u)
+}
+
+func power(frame []float32) (sum float32) {
+	for _, sample := range frame {
+		sum += sample * sample
+	}
+	return sum
 }

@@ -49,33 +49,36 @@ func (n *notes) Paused(Utterance) { *n = append(*n, "pause") }
 func (n *notes) End(u Utterance) {
 	sounding := len(slices.DeleteFunc(slices.Clone(u.Samples), func(s float32) bool { return s == 0 })) / vad.FrameSamples
 	how := map[bool]string{true: "key", false: "open"}[u.Keyed]
-	*n = append(*n, fmt.Sprint(how, sounding, map[bool]string{true: "tap"}[u.Tap], [...]string{"", "long", "gap", "overheard"}[u.Fault]))
+	*n = append(*n, fmt.Sprint(how, sounding, map[bool]string{true: "tap"}[u.Tap], [...]string{"", "long", "gap", "overheard"}[u.Fault], map[bool]string{true: "q"}[u.QuietFrom > 0]))
 }
 
 // In a script, # is a frame of speech, ~ a faint one, . silence, [ and ] the key, ! lost audio and ? a dead microphone.
+// In a result, q means that the last pause had all of it.
 func TestSegmenter(t *testing.T) {
 	quiet := strings.Repeat(".", 30)
 	for name, c := range map[string]struct {
 		open         bool
 		script, want string
 	}{
-		"speech without the key":      {false, "#####" + quiet, ""},
-		"a start before the key":      {false, "..~~###[#####]" + quiet, "key10"},
-		"an ending after the key":     {false, "[##########]####~~" + quiet, "key16"},
-		"a pause with the key down":   {false, "[###" + quiet + "###]" + quiet, "pause key6"},
-		"a key that slips":            {false, "[##########].[#####]" + quiet, "key15"},
-		"silence under the key":       {false, "[" + quiet + "]" + quiet, "key0"},
-		"one tap":                     {false, "[..]" + quiet, "key0tap"},
-		"three taps":                  {false, "[..]....[..]....[..]" + quiet, "key0tap key0tap gesture key0tap"},
-		"three slow taps":             {false, strings.Repeat("[..]"+quiet, 3), "key0tap key0tap key0tap"},
-		"lost audio":                  {false, "[#####!#####]" + quiet, "key10gap"},
-		"a microphone that dies":      {false, "[#####?]?", "key5gap"},
-		"a stuck key":                 {false, "[#" + strings.Repeat(".", 640) + "###" + quiet + "]###" + quiet, "pause key1long pause open3overheard"},
-		"a soft onset":                {true, quiet + "~~~~~~~~#####" + quiet, "pause open13"},
-		"a breath within a sentence":  {true, "#####..........#####" + quiet, "pause pause open10"},
-		"two sentences":               {true, "#####" + quiet + "###" + quiet, "pause open5 pause open3"},
-		"endless speech":              {true, strings.Repeat("#", 700), "open625long"},
-		"a late key claims the start": {true, strings.Repeat("#", 20) + "[#####]" + quiet, "key25"},
+		"speech without the key":       {false, "#####" + quiet, ""},
+		"a start before the key":       {false, "..~~###[#####]" + quiet, "pause key10q"},
+		"an ending after the key":      {false, "[##########]####~~" + quiet, "pause key16q"},
+		"a pause with the key down":    {false, "[###" + quiet + "###]" + quiet, "pause pause key6q"},
+		"quiet before the key goes up": {false, "[###......]" + quiet, "pause key3q"},
+		"a soft ending after a pause":  {false, "[###......~]~~~" + quiet, "pause key7"},
+		"a key that slips":             {false, "[##########].[#####]" + quiet, "pause pause key15q"},
+		"silence under the key":        {false, "[" + quiet + "]" + quiet, "key0"},
+		"one tap":                      {false, "[..]" + quiet, "key0tap"},
+		"three taps":                   {false, "[..]....[..]....[..]" + quiet, "key0tap key0tap gesture key0tap"},
+		"three slow taps":              {false, strings.Repeat("[..]"+quiet, 3), "key0tap key0tap key0tap"},
+		"lost audio":                   {false, "[#####!#####]" + quiet, "pause key10gapq"},
+		"a microphone that dies":       {false, "[#####?]?", "key5gap"},
+		"a stuck key":                  {false, "[#" + strings.Repeat(".", 640) + "###" + quiet + "]###" + quiet, "pause key1longq pause open3overheardq"},
+		"a soft onset":                 {true, quiet + "~~~~~~~~#####" + quiet, "pause open13q"},
+		"a breath within a sentence":   {true, "#####..........#####" + quiet, "pause pause open10q"},
+		"two sentences":                {true, "#####" + quiet + "###" + quiet, "pause open5q pause open3q"},
+		"endless speech":               {true, strings.Repeat("#", 700), "open625long"},
+		"a late key claims the start":  {true, strings.Repeat("#", 20) + "[#####]" + quiet, "pause key25q"},
 	} {
 		var got notes
 		s, now := NewSegmenter(&levelDetector{}, &got, c.open), time.Unix(1e9, 0)

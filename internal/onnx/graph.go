@@ -3,6 +3,7 @@ package onnx
 import (
 	"encoding/binary"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,6 +50,12 @@ type Attribute message
 // Int makes an integer attribute.
 func Int(name string, value int) Attribute {
 	return Attribute(message{}.text(1, name).int(3, value).int(20, 2))
+}
+
+// Float makes a float attribute.
+func Float(name string, value float32) Attribute {
+	m := protowire.AppendTag(message{}.text(1, name).int(20, 1), 2, protowire.Fixed32Type)
+	return protowire.AppendFixed32(m, math.Float32bits(value))
 }
 
 // Ints makes an attribute that is a list of integers.

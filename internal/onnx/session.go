@@ -30,8 +30,15 @@ type Session struct {
 	outputs int
 }
 
+// Options say what a model may use.
+type Options struct {
+	Threads int
+	// Seldom is set for a model that should keep no scratch memory between runs, although that makes them slower.
+	Seldom bool
+}
+
 // Open loads the model at path. Every output must be float32.
-func Open(path string, threads int, inputs, outputs []string) (*Session, error) {
+func Open(path string, use Options, inputs, outputs []string) (*Session, error) {
 	if err := Start(); err != nil {
 		return nil, err
 	}
@@ -41,7 +48,8 @@ func Open(path string, threads int, inputs, outputs []string) (*Session, error) 
 	}
 	defer func() { _ = options.Destroy() }()
 	err = errors.Join(
-		options.SetIntraOpNumThreads(threads),
+		options.SetIntraOpNumThreads(use.Threads),
+		options.SetCpuMemArena(!use.Seldom),
 		options.SetInterOpNumThreads(1),
 		// Memory patterns are kept for each input shape, and ours vary without end.
 		options.SetMemPattern(false),
@@ -141,5 +149,6 @@ func (s *Session) Close() {
 	if s.session != nil {
 		_ = s.session.Destroy()
 		s.session = nil
+		Trim()
 	}
 }

@@ -3,7 +3,9 @@ package understand
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"voiced/embed"
 	"voiced/internal/asr"
@@ -12,6 +14,7 @@ import (
 	"voiced/internal/listen"
 	"voiced/internal/llm"
 	"voiced/internal/models"
+	"voiced/internal/onnx"
 	"voiced/internal/router"
 	"voiced/vad"
 )
@@ -25,7 +28,7 @@ type Engines struct {
 	router   *router.Router
 
 	// recognisers has the main one, and then any for a second opinion.
-	recognisers []asr.Recogniser
+	recognisers atomic.Pointer[[]asr.Recogniser]
 	turns       turns
 	gateMu      sync.Mutex
 	gate        *vad.Detector
@@ -35,7 +38,9 @@ type Engines struct {
 
 // NewEngines returns engines that have only the given recognisers, if any. The grammar needs nothing more.
 func NewEngines(recognisers ...asr.Recogniser) *Engines {
-	return &Engines{recognisers: recognisers, deaf: errors.New("no recogniser is loaded")}
+	e := &Engines{deaf: errors.New("no recogniser is loaded")}
+	e.recognisers.Store(&recognisers)
+	return e
 }
 
 // LoadRouter loads bge-small-zh.
@@ -62,36 +67,43 @@ func OpenEmbedder(folder models.Folder) (*embed.Model, error) {
 	return embed.Open(modelPath, tokenizerPath)
 }
 
-// LoadRecognisers loads those of the named models that it can, and the detector that gates recordings.
-// It may run beside LoadRouter.
-func (e *Engines) LoadRecognisers(folder models.Folder, threads int, names ...string) error {
-	if e.gate, e.deaf = OpenDetector(folder); e.deaf != nil {
-		return e.deaf
-	}
-	var loading sync.WaitGroup
-	engines, problems := make([]asr.Recogniser, len(names)), make([]error, len(names))
-	for i, name := range names {
-		loading.Go(func() { engines[i], problems[i] = openRecogniser(folder, name, threads) })
-	}
-	loading.Wait()
-	for i, engine := range engines {
-		if problems[i] == nil {
-			e.recognisers = append(e.recognisers, engine)
+// LoadRecognisers loads the first of the named models that it can, and the detector that gates recordings.
+// It may run beside LoadRouter. The rest are loaded by more, which may run while speech is being understood.
+func (e *Engines) LoadRecognisers(folder models.Folder, threads int, names ...string) (more func() error) {
+	var problems []error
+	load := func(all bool) {
+		for ; len(names) > 0 && e.gate != nil && (all || !e.Hears()); names = names[1:] {
+			recogniser, err := openRecogniser(folder, names[0], onnx.Options{Threads: threads, Seldom: e.Hears()})
+			if problems = append(problems, err); err == nil {
+				e.recognisers.Store(new(append(slices.Clone(e.loaded()), recogniser)))
+			}
 		}
 	}
+	var err error
+	e.gate, err = OpenDetector(folder)
+	problems = append(problems, err)
+	load(false)
 	e.deaf = errors.Join(problems...)
-	return e.deaf
+	return func() error {
+		load(true)
+		return errors.Join(problems...)
+	}
 }
 
-func openRecogniser(folder models.Folder, name string, threads int) (asr.Recogniser, error) {
+func (e *Engines) loaded() []asr.Recogniser { return *e.recognisers.Load() }
+
+func openRecogniser(folder models.Folder, name string, use onnx.Options) (asr.Recogniser, error) {
 	if models.IsWhisper(name) {
-		return whisper.Open(folder, name, threads)
+		return whisper.Open(folder, name, use)
 	}
-	return sensevoice.Open(folder, threads)
+	return sensevoice.Open(folder, use.Threads)
 }
 
 // Hears reports whether speech can be understood.
-func (e *Engines) Hears() bool { return len(e.recognisers) > 0 }
+func (e *Engines) Hears() bool { return len(e.loaded()) > 0 }
+
+// Busy reports whether speech is being recognised.
+func (e *Engines) Busy() bool { return e.turns.busy() }
 
 // OpenDetector verifies and loads a speech detector for package listen.
 func OpenDetector(folder models.Folder) (*vad.Detector, error) {
@@ -116,7 +128,7 @@ func (e *Engines) Close() {
 	if e.embedder != nil {
 		e.embedder.Close()
 	}
-	for _, recogniser := range e.recognisers {
+	for _, recogniser := range e.loaded() {
 		recogniser.Close()
 	}
 	e.gateMu.Lock()

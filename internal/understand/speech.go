@@ -12,8 +12,9 @@ import (
 )
 
 // Speech understands audio in which speech has been found. No samples mean that there was none.
-func (u *Understander) Speech(ctx context.Context, samples []float32) (intent.Meaning, error) {
-	return u.hear(ctx, samples, startStopwatch())
+// The glimpse, which may be nil, is of the same audio less some quiet at its end, and spares reading it again.
+func (u *Understander) Speech(ctx context.Context, samples []float32, glimpse *Glimpse) (intent.Meaning, error) {
+	return u.hear(ctx, samples, glimpse, startStopwatch())
 }
 
 // Recording understands a recording as one press of the talk key.
@@ -24,31 +25,39 @@ func (u *Understander) Recording(ctx context.Context, recording []float32) (inte
 		return intent.Meaning{}, err
 	}
 	watch.finished("vad")
-	return u.hear(ctx, samples, watch)
+	return u.hear(ctx, samples, nil, watch)
 }
 
-// Glance looks for a hold in speech that may not be over, ahead of any other recognition. Nothing else in its result counts.
-func (u *Understander) Glance(ctx context.Context, samples []float32) (intent.Meaning, error) {
+// Glimpse is the first recogniser's work on speech that may not be over. It can be used once.
+type Glimpse struct {
+	by      *Understander
+	samples []float32
+	opinion opinion
+	hearing asr.Hearing
+}
+
+// Glance looks for a hold in speech that may not be over, ahead of any other recognition. Nothing else in its meaning counts.
+func (u *Understander) Glance(ctx context.Context, samples []float32) (intent.Meaning, *Glimpse, error) {
 	if !u.engines.Hears() {
-		return intent.Meaning{}, u.engines.deaf
+		return intent.Meaning{}, nil, u.engines.deaf
 	}
 	defer u.engines.turns.interrupt()()
 	watch := startStopwatch()
-	o, hearing, err := u.listen(ctx, u.engines.recognisers[0], samples)
+	o, hearing, err := u.listen(ctx, u.engines.loaded()[0], samples)
 	text := o.free.Text
 	if err == nil && !o.meaning.Acts() {
 		text, err = u.plainReading(ctx, o, hearing, samples)
 	}
 	if err != nil {
-		return intent.Meaning{}, err
+		return intent.Meaning{}, nil, err
 	}
 	watch.finished("asr")
 	m := u.grammar.ParseHeard(text)
 	m.Text, m.Millis = cmp.Or(text, o.free.Text), watch.millis
-	return m, nil
+	return m, &Glimpse{u, samples, o, hearing}, nil
 }
 
-func (u *Understander) hear(ctx context.Context, samples []float32, watch *stopwatch) (intent.Meaning, error) {
+func (u *Understander) hear(ctx context.Context, samples []float32, glimpse *Glimpse, watch *stopwatch) (intent.Meaning, error) {
 	if samples == nil {
 		return u.read(ctx, "", u.grammar.ParseHeard, watch)
 	}
@@ -57,7 +66,14 @@ func (u *Understander) hear(ctx context.Context, samples []float32, watch *stopw
 	}
 	var heard transcript
 	err := u.engines.turns.take(ctx, func(ctx context.Context) (err error) {
-		heard, err = u.consult(ctx, samples)
+		// An interruption spoils a glimpse. A confirmation is always read whole, in case the faintest 吗 followed.
+		if g := glimpse; g != nil && g.by == u {
+			glimpse = nil
+			if heard, err = u.consult(ctx, g.samples, g); err != nil || u.grammar.ParseHeard(heard.text).Outcome != intent.OutcomeConfirm {
+				return err
+			}
+		}
+		heard, err = u.consult(ctx, samples, nil)
 		return err
 	})
 	if err != nil {
@@ -98,14 +114,21 @@ func (u *Understander) listen(ctx context.Context, recogniser asr.Recogniser, sa
 }
 
 // consult asks the first recogniser, and the second only if that leaves doubt.
-func (u *Understander) consult(ctx context.Context, samples []float32) (transcript, error) {
+func (u *Understander) consult(ctx context.Context, samples []float32, glimpse *Glimpse) (transcript, error) {
 	var opinions panel
-	for i, recogniser := range u.engines.recognisers {
-		o, hearing, err := u.listen(ctx, recogniser, samples)
-		if err != nil {
+	recognisers := u.engines.loaded()
+	for i, recogniser := range recognisers {
+		var (
+			o       opinion
+			hearing asr.Hearing
+			steered []asr.Reading
+			err     error
+		)
+		if i == 0 && glimpse != nil {
+			o, hearing = glimpse.opinion, glimpse.hearing
+		} else if o, hearing, err = u.listen(ctx, recogniser, samples); err != nil {
 			return transcript{}, err
 		}
-		var steered []asr.Reading
 		if i == 0 || u.mayStandAlone(o, opinions[0]) {
 			if text, err := u.plainReading(ctx, o, hearing, samples); err != nil || text != "" {
 				return transcript{text: text, free: o.free.Text}, err
@@ -124,7 +147,7 @@ func (u *Understander) consult(ctx context.Context, samples []float32) (transcri
 		u.consider(&o, steered)
 		opinions = append(opinions, o)
 		best, confidence := u.weigh(opinions, samples)
-		final := i == len(u.engines.recognisers)-1 || !o.mayBeMisheard()
+		final := i == len(recognisers)-1 || !o.mayBeMisheard()
 		if confidence >= neededConfidence(best.meaning, final) {
 			return transcript{text: best.Text, free: o.free.Text}, nil
 		}

@@ -33,6 +33,12 @@ func (t *turns) interrupt() (done func()) {
 	}
 }
 
+func (t *turns) busy() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.glances > 0 || len(t.running) > 0
+}
+
 // take runs work, which is interrupted once at most: it may hold a 停 itself.
 func (t *turns) take(ctx context.Context, work func(context.Context) error) error {
 	first, cancel := context.WithCancel(ctx)

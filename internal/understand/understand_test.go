@@ -19,7 +19,7 @@ func understander(t *testing.T, needs ...string) *Understander {
 		testenv.Check(t, engines.LoadRouter(t.Context(), folder, router.DefaultSettings()))
 	}
 	if recognisers := slices.DeleteFunc(slices.Clone(needs), func(name string) bool { return !models.IsWhisper(name) }); len(recognisers) > 0 {
-		testenv.Check(t, engines.LoadRecognisers(folder, 2, recognisers...))
+		testenv.Check(t, engines.LoadRecognisers(folder, 2, recognisers...)())
 	}
 	return testenv.Must(New(testenv.Site(t), engines))(t)
 }

@@ -74,10 +74,10 @@ func TestWeighingReadings(t *testing.T) {
 		"it confirms what the first nearly heard": {"确人 -5", "确认 -1", "确认"},
 		"and not what the first did not":          {"下降 -5", "确认 -1", ""},
 	} {
-		if u.engines.recognisers = []asr.Recogniser{script(t, c.first)}; c.second != "" {
-			u.engines.recognisers = append(u.engines.recognisers, script(t, c.second))
+		if u.engines = NewEngines(script(t, c.first)); c.second != "" {
+			u.engines = NewEngines(script(t, c.first), script(t, c.second))
 		}
-		if m := testenv.Must(u.Speech(t.Context(), testenv.Silence(2*time.Second)))(t); m.Acts() != (c.want != "") || m.Acts() && m.Text != c.want {
+		if m := testenv.Must(u.Speech(t.Context(), testenv.Silence(2*time.Second), nil))(t); m.Acts() != (c.want != "") || m.Acts() && m.Text != c.want {
 			t.Errorf("%s: got %+v, want %q", name, m, c.want)
 		}
 	}
@@ -95,9 +95,22 @@ func (fixedReading) Close() {}
 func TestRecognisersThatCannotBeSteered(t *testing.T) {
 	u := understander(t)
 	for first, want := range map[string]string{"一号机返航": "一号机返航", "一号机打航": "一号机返航。", "一号机不药起飞": "一号机不药起飞"} {
-		u.engines.recognisers = []asr.Recogniser{fixedReading(first), fixedReading("一号机返航。")}
-		if m := testenv.Must(u.Speech(t.Context(), testenv.Silence(time.Second)))(t); m.Text != want {
+		u.engines = NewEngines(fixedReading(first), fixedReading("一号机返航。"))
+		if m := testenv.Must(u.Speech(t.Context(), testenv.Silence(time.Second), nil))(t); m.Text != want {
 			t.Errorf("after %s: got %s, want %s", first, m.Text, want)
+		}
+	}
+}
+
+func TestAGlimpseSparesASecondReadingButNeverConfirms(t *testing.T) {
+	u := understander(t)
+	for glimpsed, want := range map[string]string{"一号机返航": "一号机返航", "确认": "确认吗"} {
+		u.engines = NewEngines(fixedReading(glimpsed))
+		_, glimpse, err := u.Glance(t.Context(), testenv.Silence(time.Second))
+		testenv.Check(t, err)
+		u.engines = NewEngines(fixedReading(glimpsed + "吗"))
+		if m := testenv.Must(u.Speech(t.Context(), testenv.Silence(2*time.Second), glimpse))(t); m.Text != want {
+			t.Errorf("got %s, want %s", m.Text, want)
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // convertedFolder carries the converter's version. Raise it whenever the graphs change.
-const convertedFolder = "int8-v2"
+const convertedFolder = "int8-v3"
 
 // manifest is written last, so its presence means that the conversion finished.
 type manifest struct {
@@ -44,7 +44,11 @@ func Prepare(folder models.Folder, model string) error {
 	if err != nil {
 		return err
 	}
-	if err := convert(source, folder.Path(model, convertedFolder)); err != nil {
+	words, err := openVocabulary(folder, model)
+	if err != nil {
+		return err
+	}
+	if err := convert(source, words, folder.Path(model, convertedFolder)); err != nil {
 		return fmt.Errorf("convert %s: %w", model, err)
 	}
 	return nil
@@ -78,7 +82,7 @@ func verifiedDimensions(folder models.Folder, model string) (dimensions, error) 
 	return m.dimensions, nil
 }
 
-func convert(source, dir string) error {
+func convert(source string, words *vocabulary, dir string) error {
 	file, err := os.Open(source)
 	if err != nil {
 		return err
@@ -88,6 +92,7 @@ func convert(source, dir string) error {
 	if err != nil {
 		return err
 	}
+	weights.keepRows(embeddings, words.rows)
 	m := manifest{measure(weights), map[string]string{}}
 	for name, build := range map[string]func(network){"encoder": network.encoder, "decoder": network.decoder} {
 		var graph []byte

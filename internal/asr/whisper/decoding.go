@@ -3,6 +3,7 @@ package whisper
 import (
 	"context"
 	"math"
+	"slices"
 
 	"voiced/internal/onnx"
 )
@@ -22,16 +23,35 @@ const root = -1
 type decoding struct {
 	engine *Engine
 	audio  []onnx.Input
-	nodes  []node
-	past   [][]float32
+	// settled holds the keys and values of the tokens that every node follows, laid out by head.
+	settled       []onnx.Input
+	settledTokens int
+	nodes         []node
+	past          [][]float32
 }
 
 func (e *Engine) newDecoding(audio []onnx.Input) *decoding {
 	d := &decoding{engine: e, audio: audio, past: make([][]float32, 2*e.dims.Layers)}
-	for i := range d.past {
-		d.past[i] = make([]float32, 0, 128*e.dims.Width)
-	}
+	d.settle()
 	return d
+}
+
+// nothing has an address, which even an empty tensor needs.
+func nothing() []float32 { return make([]float32, 0, 1) }
+
+// settle makes the nodes so far, which must be one chain, the root of all later ones. It can be done once.
+func (d *decoding) settle() {
+	heads := d.engine.dims.heads()
+	d.settled, d.settledTokens, d.nodes = nil, len(d.nodes), nil
+	for i, byToken := range d.past {
+		byHead := make([]float32, 0, len(byToken)+1)
+		for head := range heads {
+			for token := range d.settledTokens {
+				byHead = append(byHead, byToken[(token*heads+head)*headWidth:][:headWidth]...)
+			}
+		}
+		d.settled, d.past[i] = append(d.settled, onnx.Tensor(byHead, 1, heads, d.settledTokens, headWidth)), nothing()
+	}
 }
 
 // chain makes the nodes that append tokens after parent, if they are the next to be added.
@@ -49,24 +69,26 @@ func (d *decoding) extend(ctx context.Context, added []node, wanted int) ([][]fl
 	known := len(d.nodes)
 	d.nodes = append(d.nodes, added...)
 	tokens, positions, rows := make([]int64, len(added)), make([]int64, len(added)), make([]int64, wanted)
-	mask := make([]float32, len(added)*len(d.nodes))
-	for i := range mask {
-		mask[i] = masked
-	}
+	seen := d.settledTokens + len(d.nodes)
+	mask := make([]float32, len(added)*seen)
 	for i, n := range added {
-		tokens[i], positions[i] = int64(n.token), -1
-		for seen := known + i; seen != root; seen = d.nodes[seen].parent {
-			mask[i*len(d.nodes)+seen] = 0
+		tokens[i], positions[i] = int64(n.token), int64(d.settledTokens-1)
+		sees := mask[i*seen+d.settledTokens:][:len(d.nodes)]
+		for other := range sees {
+			sees[other] = masked
+		}
+		for earlier := known + i; earlier != root; earlier = d.nodes[earlier].parent {
+			sees[earlier] = 0
 			positions[i]++
 		}
 	}
 	for i := range rows {
 		rows[i] = int64(len(added) - wanted + i)
 	}
-	inputs := append([]onnx.Input{
+	inputs := slices.Concat([]onnx.Input{
 		onnx.Tensor(tokens, 1, len(added)), onnx.Tensor(positions, 1, len(added)),
-		onnx.Tensor(mask, 1, 1, len(added), len(d.nodes)), onnx.Tensor(rows, wanted),
-	}, d.audio...)
+		onnx.Tensor(mask, 1, 1, len(added), seen), onnx.Tensor(rows, wanted),
+	}, d.audio, d.settled)
 	for _, past := range d.past {
 		inputs = append(inputs, onnx.Tensor(past, 1, known, d.engine.dims.Width))
 	}
@@ -75,11 +97,17 @@ func (d *decoding) extend(ctx context.Context, added []node, wanted int) ([][]fl
 		return nil, err
 	}
 	for i := range d.past {
-		d.past[i] = append(d.past[i], outputs[1+i]...)
+		if known == 0 {
+			d.past[i] = outputs[1+i]
+		} else {
+			d.past[i] = append(d.past[i], outputs[1+i]...)
+		}
 	}
-	logits := make([][]float32, wanted)
-	for i := range logits {
-		logits[i] = outputs[0][i*vocabularySize:][:endOfText+1]
+	logits := slices.Collect(slices.Chunk(outputs[0], len(d.engine.vocabulary.pieces)))
+	for _, row := range logits {
+		for special := range endOfText {
+			row[special] = masked
+		}
 	}
 	return logits, nil
 }

@@ -37,15 +37,15 @@ func (n network) encoder() {
 	}
 }
 
-// decoder takes any number of new tokens at once. The mask says which earlier tokens each may see,
+// decoder takes any number of new tokens at once. The mask says which earlier tokens each may see, those of the prompt first,
 // so one run can extend several hypotheses. Logits are computed only for the tokens listed in rows.
 func (n network) decoder() {
 	heads, width := n.dims.heads(), n.dims.Width
 	x := n.Op("Add",
-		n.lookUp("decoder.embed_tokens.weight", n.Input("tokens", onnx.Int64, 1, -1)),
+		n.lookUp(embeddings, n.Input("tokens", onnx.Int64, 1, -1)),
 		n.Op("Gather", n.floats("decoder.embed_positions.weight"), n.Input("positions", onnx.Int64, 1, -1)))
 	mask := n.Input("mask", onnx.Float32, 1, 1, -1, -1)
-	audio, past, fresh := n.dims.perLayer("audio"), n.dims.perLayer("past"), n.dims.perLayer("new")
+	audio, prompt, past, fresh := n.dims.perLayer("audio"), n.dims.perLayer("prompt"), n.dims.perLayer("past"), n.dims.perLayer("new")
 	for i := range n.dims.Layers {
 		layer := fmt.Sprintf("decoder.layers.%d.", i)
 
@@ -54,7 +54,13 @@ func (n network) decoder() {
 		for j, projection := range []string{"k_proj", "v_proj"} {
 			projected := n.linear(normed, attention+projection)
 			n.Output(fresh[2*i+j], projected)
-			all[j] = n.Node("Concat", []string{n.Input(past[2*i+j], onnx.Float32, 1, -1, width), projected}, onnx.Int("axis", 1))
+			read := n.Node("Concat", []string{n.Input(past[2*i+j], onnx.Float32, 1, -1, width), projected}, onnx.Int("axis", 1))
+			all[j] = n.Node("Concat", []string{n.Input(prompt[2*i+j], onnx.Float32, 1, heads, -1, headWidth), n.splitHeads(read, 0, 2, 1, 3)}, onnx.Int("axis", 2))
+		}
+		if i == n.dims.Layers-1 { // from here on, nothing that is worked out for a token is seen by another
+			rows := n.Input("rows", onnx.Int64, -1)
+			pick := func(x string, axis int) string { return n.Node("Gather", []string{x, rows}, onnx.Int("axis", axis)) }
+			x, normed, mask = pick(x, 1), pick(normed, 1), pick(mask, 2)
 		}
 		attended := n.attend(n.linear(normed, attention+"q_proj"), all[0], all[1], mask)
 		x = n.Op("Add", x, n.linear(attended, attention+"out_proj"))
@@ -67,6 +73,5 @@ func (n network) decoder() {
 
 		x = n.feedForward(x, layer, n.linearByToken)
 	}
-	x = n.Node("Gather", []string{x, n.Input("rows", onnx.Int64, -1)}, onnx.Int("axis", 1))
 	n.Output("logits", n.linear(n.norm(x, "decoder.layer_norm"), "decoder.embed_tokens"))
 }

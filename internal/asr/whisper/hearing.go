@@ -12,6 +12,7 @@ import (
 // hearing explores readings of one utterance. Each prefix is decoded once, whichever reading needs it first.
 type hearing struct {
 	*decoding
+	prompt    []int
 	start     *prefix
 	maxTokens int
 }
@@ -29,13 +30,14 @@ type prefix struct {
 	liked   []int // the likeliest tokens, once asked for
 }
 
-func (e *Engine) newHearing(ctx context.Context, encoded []onnx.Input, hint string, maxTokens int) (*hearing, error) {
-	h := &hearing{decoding: e.newDecoding(encoded), start: &prefix{}, maxTokens: maxTokens}
-	logits, err := h.extend(ctx, h.chain(root, e.prompt(hint)), 1)
+func (e *Engine) newHearing(ctx context.Context, encoded []onnx.Input, prompt []int, maxTokens int) (*hearing, error) {
+	h := &hearing{decoding: e.newDecoding(encoded), prompt: prompt, start: &prefix{}, maxTokens: maxTokens}
+	logits, err := h.extend(ctx, h.chain(root, prompt), 1)
 	if err != nil {
 		return nil, err
 	}
-	h.start.node = len(h.nodes) - 1
+	h.settle()
+	h.start.node = root
 	h.start.expect(logits[0])
 	return h, nil
 }
@@ -105,8 +107,14 @@ func (h *hearing) decode(ctx context.Context, prefixes ...*prefix) error {
 func (h *hearing) Free(ctx context.Context) (asr.Reading, error) {
 	p := h.start
 	for p.best != endOfText && p.length < h.maxTokens {
-		p = p.then(p.best)
-		if err := h.decode(ctx, p); err != nil {
+		if p = p.then(p.best); p.logits != nil {
+			continue
+		}
+		ahead := p
+		for _, token := range guess(h.prompt, p.tokens()) {
+			ahead = ahead.then(token)
+		}
+		if err := h.decode(ctx, ahead); err != nil {
 			return asr.Reading{}, err
 		}
 	}

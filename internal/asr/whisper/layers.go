@@ -11,6 +11,7 @@ const (
 	headWidth = 64 // in every size of Whisper
 	// On processors without VNNI, products of full-range int8 weights saturate.
 	matMulLimit = 63
+	embeddings  = "decoder.embed_tokens.weight"
 )
 
 // network writes Whisper's layers into a graph.
@@ -44,7 +45,7 @@ func (n network) quantise(name string, limit float32, place func(row, column int
 	shape := n.weights.shape(name)
 	values, scales = make([]byte, shape[0]*shape[1]), make([]float32, shape[0])
 	for row := range scales {
-		weights := n.weights.read(name, row*shape[1], shape[1])
+		weights := n.weights.row(name, row)
 		peak := float32(1e-12)
 		for _, weight := range weights {
 			peak = max(peak, weight, -weight)
@@ -89,8 +90,10 @@ func (n network) lookUp(name, rows string) string {
 		n.Op("Gather", n.Floats(scales, shape[0], 1), rows))
 }
 
+// norm normalises twice x, which comes to the same, because that operator is several times as fast as LayerNormalization.
 func (n network) norm(x, name string) string {
-	return n.Op("LayerNormalization", x, n.floats(name+".weight"), n.floats(name+".bias"))
+	const epsilon = 1e-5
+	return n.Node("com.microsoft.SkipLayerNormalization", []string{x, x, n.floats(name + ".weight"), n.floats(name + ".bias")}, onnx.Float("epsilon", 4*epsilon))
 }
 
 func (n network) gelu(x string) string { return n.Op("com.microsoft.Gelu", x) }

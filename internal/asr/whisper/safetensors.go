@@ -19,6 +19,7 @@ type checkpoint struct {
 type tensorEntry struct {
 	Shape   []int    `json:"shape"`
 	Offsets [2]int64 `json:"data_offsets"`
+	kept    []int
 }
 
 func readCheckpoint(file *os.File) (*checkpoint, error) {
@@ -45,6 +46,21 @@ func (c *checkpoint) read(name string, first, count int) []float32 {
 	}
 	_, _ = binary.Decode(raw, binary.LittleEndian, values)
 	return values
+}
+
+// keepRows makes a matrix seem to have only some of its rows.
+func (c *checkpoint) keepRows(name string, rows []int) {
+	entry := c.tensors["model."+name]
+	entry.Shape[0], entry.kept = len(rows), rows
+	c.tensors["model."+name] = entry
+}
+
+func (c *checkpoint) row(name string, row int) []float32 {
+	entry := c.tensors["model."+name]
+	if entry.kept != nil {
+		row = entry.kept[row]
+	}
+	return c.read(name, row*entry.Shape[1], entry.Shape[1])
 }
 
 func (c *checkpoint) whole(name string) []float32 {

@@ -158,8 +158,8 @@ func (s spellings) merge(p path) {
 func (p *prefix) favourites() []int {
 	if p.liked == nil {
 		cutoff := p.logits[p.best] - beamDepth
-		for token, logit := range p.logits[:endOfText] {
-			if logit > cutoff {
+		for token, logit := range p.logits {
+			if logit > cutoff && token != endOfText {
 				p.liked = append(p.liked, token)
 			}
 		}

@@ -5,26 +5,43 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"voiced/internal/models"
 )
 
-// Special tokens of the multilingual models. Every token below endOfText is text.
+// The special tokens come first in a vocabulary. Only the last of them is ever predicted.
 const (
-	endOfText       = 50257
-	startTranscript = 50258
-	languageChinese = 50260
-	taskTranscribe  = 50359
-	startOfPrevious = 50361
-	noTimestamps    = 50363
-	vocabularySize  = 51865
+	startOfPrevious = iota
+	startTranscript
+	languageChinese
+	taskTranscribe
+	noTimestamps
+	endOfText
+)
+
+const (
+	// textTokens is how many a multilingual checkpoint has, the commonest first.
+	textTokens = 50257
+	// Of the tokens that have no part in Chinese, only this many are kept. They can still spell anything,
+	// and the rest would take a quarter of each decoder step.
+	commonTokens = 3000
 )
 
 // vocabulary maps tokens to the bytes they stand for, which need not be whole characters.
 type vocabulary struct {
 	pieces []string
 	tokens map[string]int
+	// rows gives each token's number in the checkpoint.
+	rows []int
 }
 
-func loadVocabulary(path string) (*vocabulary, error) {
+func openVocabulary(folder models.Folder, model string) (*vocabulary, error) {
+	path, err := folder.Verified(model, "vocab.json")
+	if err != nil {
+		return nil, err
+	}
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -40,9 +57,9 @@ func loadVocabulary(path string) (*vocabulary, error) {
 			unprintable = append(unprintable, byte(b))
 		}
 	}
-	v := &vocabulary{pieces: make([]string, endOfText), tokens: make(map[string]int, endOfText)}
-	for text, token := range printed {
-		if token >= endOfText {
+	pieces := make([]string, textTokens)
+	for text, row := range printed {
+		if row >= textTokens {
 			continue
 		}
 		var piece []byte
@@ -52,9 +69,21 @@ func loadVocabulary(path string) (*vocabulary, error) {
 			}
 			piece = append(piece, byte(r))
 		}
-		v.pieces[token], v.tokens[string(piece)] = string(piece), token
+		pieces[row] = string(piece)
+	}
+	v := &vocabulary{pieces: make([]string, endOfText+1), tokens: map[string]int{}, rows: []int{50361, 50258, 50260, 50359, 50363, textTokens}}
+	for row, piece := range pieces {
+		if row < commonTokens || occursInChinese(piece) {
+			v.tokens[piece], v.pieces, v.rows = len(v.pieces), append(v.pieces, piece), append(v.rows, row)
+		}
 	}
 	return v, nil
+}
+
+// occursInChinese is true for digits and marks, and for a piece with any part of a Chinese character.
+func occursInChinese(piece string) bool {
+	isLead := func(b byte) bool { return b >= 0xE2 && b <= 0xE9 || b == 0xEF }
+	return !strings.ContainsFunc(piece, unicode.IsLetter) || !utf8.RuneStart(piece[0]) || slices.ContainsFunc([]byte(piece), isLead)
 }
 
 // encode applies byte-pair merges, whose order is that of the merged tokens' numbers.
@@ -64,7 +93,7 @@ func (v *vocabulary) encode(text string) []int {
 		tokens[i] = v.tokens[text[i:i+1]]
 	}
 	for {
-		best, at := endOfText, -1
+		best, at := len(v.pieces), -1
 		for i := 0; i+1 < len(tokens); i++ {
 			if merged, ok := v.tokens[v.pieces[tokens[i]]+v.pieces[tokens[i+1]]]; ok && merged < best {
 				best, at = merged, i

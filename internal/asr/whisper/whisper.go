@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"voiced/audio"
@@ -22,7 +23,6 @@ const (
 	nearSteps, farSteps = 25, 128
 	// A lone word is heard better in an unbroken stretch.
 	longestWord, wordSteps = 2500 * time.Millisecond, 400
-	maxHintTokens          = 223
 	// No one speaks faster, so a longer reading is a loop.
 	maxTokensPerSecond = 12
 )
@@ -32,10 +32,12 @@ type Engine struct {
 	encoder, decoder *onnx.Session
 	vocabulary       *vocabulary
 	dims             dimensions
+	// prompted is the prompt that was last used, because tokenising one takes milliseconds.
+	prompted atomic.Pointer[prompt]
 }
 
 // Open verifies and loads a model, converting it first if that has not been done.
-func Open(folder models.Folder, model string, threads int) (*Engine, error) {
+func Open(folder models.Folder, model string, use onnx.Options) (*Engine, error) {
 	dims, err := verifiedDimensions(folder, model)
 	if errors.Is(err, models.ErrMissing) {
 		if err = Prepare(folder, model); err == nil {
@@ -46,20 +48,16 @@ func Open(folder models.Folder, model string, threads int) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{dims: dims}
-	path, err := folder.Verified(model, "vocab.json")
-	if err != nil {
-		return nil, err
-	}
-	if e.vocabulary, err = loadVocabulary(path); err != nil {
+	if e.vocabulary, err = openVocabulary(folder, model); err != nil {
 		return nil, err
 	}
 	dir := folder.Path(model, convertedFolder)
-	e.encoder, err = onnx.Open(filepath.Join(dir, "encoder.onnx"), threads, []string{"mel", "positions"}, dims.perLayer("audio"))
+	e.encoder, err = onnx.Open(filepath.Join(dir, "encoder.onnx"), use, []string{"mel", "positions"}, dims.perLayer("audio"))
 	if err != nil {
 		return nil, err
 	}
-	e.decoder, err = onnx.Open(filepath.Join(dir, "decoder.onnx"), threads,
-		slices.Concat([]string{"tokens", "positions", "mask", "rows"}, dims.perLayer("audio"), dims.perLayer("past")),
+	e.decoder, err = onnx.Open(filepath.Join(dir, "decoder.onnx"), use,
+		slices.Concat([]string{"tokens", "positions", "mask", "rows"}, dims.perLayer("audio"), dims.perLayer("prompt"), dims.perLayer("past")),
 		append([]string{"logits"}, dims.perLayer("new")...))
 	if err != nil {
 		e.encoder.Close()
@@ -93,16 +91,7 @@ func (e *Engine) Hear(ctx context.Context, samples []float32, hint string) (asr.
 	if err != nil {
 		return nil, err
 	}
-	return e.newHearing(ctx, encoded, hint, int((length.Seconds()+1)*maxTokensPerSecond))
-}
-
-func (e *Engine) prompt(hint string) []int {
-	task := []int{startTranscript, languageChinese, taskTranscribe, noTimestamps}
-	if hint == "" {
-		return task
-	}
-	tokens := e.vocabulary.encode(" " + hint)
-	return slices.Concat([]int{startOfPrevious}, tokens[max(0, len(tokens)-maxHintTokens):], task)
+	return e.newHearing(ctx, encoded, e.prompt(hint), int((length.Seconds()+1)*maxTokensPerSecond))
 }
 
 // positionsFor picks the steps of the window to encode.

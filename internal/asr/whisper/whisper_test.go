@@ -10,12 +10,13 @@ import (
 	"time"
 
 	"voiced/internal/models"
+	"voiced/internal/onnx"
 	"voiced/internal/pinyin"
 	"voiced/internal/testenv"
 )
 
 func open(t *testing.T) *Engine {
-	e := testenv.Must(Open(testenv.Models(t, models.WhisperBase), models.WhisperBase, 2))(t)
+	e := testenv.Must(Open(testenv.Models(t, models.WhisperBase), models.WhisperBase, onnx.Options{Threads: 2}))(t)
 	t.Cleanup(e.Close)
 	return e
 }
@@ -88,10 +89,10 @@ func TestATokenScoresTheSameAloneAndWithThePrompt(t *testing.T) {
 
 func TestVocabulary(t *testing.T) {
 	v := open(t).vocabulary
-	if got := v.encode("Hello world"); !slices.Equal(got, []int{15947, 1002}) {
+	if got := v.encode(" the world"); len(got) != 2 || v.rows[got[0]] != 264 || v.rows[got[1]] != 1002 {
 		t.Errorf("got %v", got)
 	}
-	if text := "猎鹰去滑坡点，A区 80m。"; v.decode(v.encode(text)) != text {
+	if text := "猎鹰去滑坡点，A区 Matrice 80m。"; v.decode(v.encode(text)) != text {
 		t.Errorf("got %s", v.decode(v.encode(text)))
 	}
 }
@@ -120,13 +121,13 @@ func TestConvertsFromTheCheckpointAndNoticesDamage(t *testing.T) {
 	for _, name := range []string{"model.safetensors", "vocab.json"} {
 		testenv.Check(t, os.Symlink(source.Path(models.WhisperBase, name), folder.Path(models.WhisperBase, name)))
 	}
-	e := testenv.Must(Open(folder, models.WhisperBase, 2))(t)
+	e := testenv.Must(Open(folder, models.WhisperBase, onnx.Options{Threads: 2}))(t)
 	const text = "派一号无人机去化工厂"
 	reading := testenv.Must(e.Recognise(t.Context(), slices.Concat(testenv.Silence(300*time.Millisecond), testenv.Synthetic(t, text)), ""))(t)
 	if e.Close(); pinyin.Resemblance(text, reading.Text) < 0.9 {
 		t.Errorf("heard %s", reading.Text)
 	}
 	testenv.Check(t, os.Truncate(folder.Path(models.WhisperBase, convertedFolder+"/decoder.weights"), 1000))
-	_, err := Open(folder, models.WhisperBase, 2)
+	_, err := Open(folder, models.WhisperBase, onnx.Options{Threads: 2})
 	testenv.WantError(t, err, "decoder.weights is damaged", "voiced models pull")
 }

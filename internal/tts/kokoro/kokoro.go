@@ -61,7 +61,7 @@ func Open(folder models.Folder, speaker string, threads int) (*Engine, error) {
 	if err := e.SetStyles(styles); err != nil {
 		return nil, err
 	}
-	e.session, err = onnx.Open(path, threads, []string{"input_ids", "style", "speed"}, []string{"waveform"})
+	e.session, err = onnx.Open(path, onnx.Options{Threads: threads}, []string{"input_ids", "style", "speed"}, []string{"waveform"})
 	if err != nil {
 		return nil, err
 	}
