@@ -34,8 +34,7 @@ type order struct {
 	deadline   time.Time
 }
 
-// moves reports whether the order takes charge of the vehicle's motion, and so ends any earlier one that does.
-func (o *order) moves() bool { return !o.step.Action.IsCamera() && o.step.Action != intent.SetSpeed }
+func (o *order) moves() bool { return o.step.Action.Steers() }
 
 // allowance is how long the order may take before it is overdue.
 func (o *order) allowance() time.Duration { return 2*o.step.Duration() + o.unit.vehicle.Slack() }

@@ -18,7 +18,6 @@ const (
 	nearM            = 30
 	lookAheadSeconds = 10
 	heightSlackM     = 3
-	atHomeM          = 10
 )
 
 // subject is one vehicle under watch.
@@ -36,7 +35,7 @@ func (s subject) alarm(kind Kind, zone string) Alarm {
 
 // parked counts a ground robot only at home, since elsewhere it still has to get back.
 func (s subject) parked() bool {
-	return s.State == fleet.Ground && (s.vehicle.Flies() || s.Home == nil || s.Distance(*s.Home) <= atHomeM)
+	return s.State == fleet.Ground && (s.vehicle.Flies() || s.Home == nil || s.Distance(*s.Home) <= fleet.ArrivedM)
 }
 
 func (s subject) troubles() (alarms []Alarm) {

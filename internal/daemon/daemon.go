@@ -25,7 +25,6 @@ import (
 	"voiced/internal/listen"
 	"voiced/internal/metrics"
 	"voiced/internal/models"
-	"voiced/internal/phrase"
 	"voiced/internal/plan"
 	"voiced/internal/site"
 	"voiced/internal/speak"
@@ -170,33 +169,6 @@ func (d *Daemon) startCommander(s *site.Site, journal *store.Journal) error {
 	return nil
 }
 
-// Reload reads the site and the handbook again. On any error in the site, the old one stays.
-func (d *Daemon) Reload() {
-	d.loadHandbook()
-	if err := d.reload(); err != nil {
-		d.log.Error("kept the old site", "error", err)
-		d.news.Notice(phrase.ReloadFailed)
-		return
-	}
-	d.log.Info("reloaded the site")
-	d.news.Notice(phrase.Reloaded)
-}
-
-func (d *Daemon) reload() error {
-	s, err := site.Load(d.config.Site)
-	if err != nil {
-		return err
-	}
-	if err := d.brokers.Check(s); err != nil {
-		return err
-	}
-	if err := d.Dialog.Reload(s); err != nil {
-		return err
-	}
-	d.fleet.Serve(s.Vehicles)
-	return nil
-}
-
 // Close stops everything, and closes the journal last.
 func (d *Daemon) Close() {
 	d.stop()
@@ -206,4 +178,18 @@ func (d *Daemon) Close() {
 	for _, closer := range slices.Backward(d.closers) {
 		closer()
 	}
+}
+
+func (d *Daemon) every(interval time.Duration, work func()) {
+	d.run(func(ctx context.Context) {
+		ticker := time.NewTicker(interval)
+		defer ticker.Stop()
+		for ctx.Err() == nil {
+			work()
+			select {
+			case <-ticker.C:
+			case <-ctx.Done():
+			}
+		}
+	})
 }

@@ -66,14 +66,6 @@ func (t *turn) offer(line phrase.Line) {
 
 func (t *turn) chat(text string) { t.offer(phrase.Split(text)) }
 
-// holdIfAsked runs before the turn waits for anything.
-func (d *Dialog) holdIfAsked(t *turn) {
-	if vehicles, holds := t.meaning.Holds(); holds && !t.isEcho() {
-		t.held = new(d.commander.Hold(vehicles, t.meaning.Text))
-		d.hurry(nil)
-	}
-}
-
 func (d *Dialog) take(t *turn) Reply {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -150,88 +142,6 @@ func (d *Dialog) passOver(t *turn) {
 	}
 	if waiting {
 		t.say(phrase.StillWaiting)
-	}
-}
-
-func (d *Dialog) afterHold(t *turn, now time.Time) {
-	named, _ := t.meaning.Holds()
-	d.heldAt = now
-	d.conversation.DropQuestion(now)
-	d.conversation.Mention(named, "", now)
-	discarded := d.aggregator.Discard(commandKind)
-	t.event.Sent = t.held.Sent
-	t.warnings, t.refusals = t.held.Warnings, t.held.Refusals
-	t.line = d.wording().Holding(t.held.Sent, t.warnings, t.refusals)
-	if t.held.Replaced || len(discarded) > 0 {
-		t.say(phrase.Replaced)
-	}
-	if slices.ContainsFunc(t.meaning.Commands, func(c intent.Command) bool { return c.Action != intent.Hold }) {
-		t.say(phrase.RestIgnored)
-	}
-}
-
-func (d *Dialog) confirm(t *turn, now time.Time) {
-	// A command still in the queue was said later than any proposal, and must replace it first.
-	d.execute(t, d.aggregator.Flush(now))
-	if t.mayBeBoxConfirming() {
-		if t.deliberate && d.commander.Waiting() != nil {
-			t.say(phrase.StillWaiting)
-		} else if t.deliberate {
-			t.say(phrase.NothingWaiting)
-		}
-		return
-	}
-	k := commander.Confirmation{Began: t.began, Named: t.meaning.Named, NeedsName: !t.deliberate, By: "text"}
-	switch {
-	case d.decidesAnother(t):
-		t.say(phrase.AnotherWaits)
-		return
-	case t.decides != nil:
-		k.By, k.Shown = "console", *t.decides
-	case t.spoken:
-		k.By = "voice"
-	}
-	result := d.commander.Confirm(k)
-	switch result.Objection {
-	case commander.NothingWaiting:
-		if t.refusals = append(t.refusals, result.Refusals...); len(result.Refusals) > 0 {
-			t.line = append(t.line, d.wording().Lapsed(result.Refusals)...)
-		} else if t.deliberate {
-			t.say(phrase.NothingWaiting)
-		}
-	case commander.NotYetHeard:
-		t.say(phrase.HearItFirst)
-		t.readBack = result.Proposal
-	case commander.WrongVehicle:
-		t.say(phrase.WrongVehicle)
-	case commander.NameNeeded:
-		t.line = append(t.line, d.wording().ConfirmByName(*result.Proposal)...)
-	default:
-		if d.tell(t, result); result.Change != nil {
-			d.apply(t, *result.Change, intent.Spot{})
-		}
-	}
-}
-
-func (d *Dialog) cancel(t *turn, now time.Time) {
-	if d.decidesAnother(t) {
-		t.say(phrase.AnotherWaits)
-		return
-	}
-	discarded, asked := d.aggregator.Discard(commandKind), d.conversation.DropQuestion(now)
-	if d.commander.Cancel("cancelled") || asked || len(discarded) > 0 {
-		t.say(phrase.Cancelled)
-	} else if t.deliberate {
-		t.say(phrase.NothingWaiting)
-	}
-}
-
-func (d *Dialog) repeat(t *turn) {
-	if t.readBack = d.commander.Waiting(); t.readBack != nil {
-		return
-	}
-	if t.line = d.lastSaid; len(t.line) == 0 {
-		t.say(phrase.NothingToRepeat)
 	}
 }
 

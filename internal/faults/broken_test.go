@@ -23,7 +23,7 @@ func TestTheCheckerCatchesABrokenRule(t *testing.T) {
 		{1, "a refused command leaves the proposal", "commander/proposal.go", `	result.Replaced = c.cancel("replaced")` + "\n", ""},
 		{1, "no-fly zones are not checked", "commander/safety/safety.go", " noFly,", ""},
 		{2, "a hold waits for earlier recognition", "internal/dialog/ear.go", "finish := prepare()\n\t\t<-previous\n", "<-previous\n\t\tfinish := prepare()\n"},
-		{2, "a hold waits for the disk", "internal/dialog/turn.go", "t.held = new(", "d.mu.Lock(); d.mu.Unlock(); t.held = new("},
+		{2, "a hold waits for the disk", "internal/dialog/hold.go", "t.held = new(", "d.mu.Lock(); d.mu.Unlock(); t.held = new("},
 		{3, "an order does not wait for the journal", "commander/dispatch.go", "u.core.out.writes[len(u.core.out.writes)-1].gate = o", "o.journalled(true)"},
 		{3, "an order is written twice", "commander/workers.go", "err := write()", "_, err := write(), write()"},
 		{4, "an unknown outcome is not announced", "commander/order.go", "if !o.superseded {", "if kind == plan.NotStopped {"},

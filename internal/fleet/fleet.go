@@ -23,6 +23,9 @@ const (
 	Failsafe  State = "failsafe"
 )
 
+// States lists every state.
+func States() []State { return []State{Ground, Hover, Moving, Returning, Landing, Manual, Failsafe} }
+
 // Still reports whether the vehicle is standing, on the ground or in the air.
 func (s State) Still() bool { return s == Ground || s == Hover }
 

@@ -37,6 +37,9 @@ func Actions() []Action {
 // IsCamera reports whether the action only works the camera, and so moves nothing.
 func (a Action) IsCamera() bool { return a == Photo || a == RecordStart || a == RecordStop }
 
+// Steers reports whether the action takes charge of a vehicle's motion, and so ends any earlier one that does.
+func (a Action) Steers() bool { return !a.IsCamera() && a != SetSpeed }
+
 // IsRecovery reports whether the action brings a vehicle in, which almost nothing may prevent.
 func (a Action) IsRecovery() bool { return a == Return || a == Land }
 

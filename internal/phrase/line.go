@@ -125,12 +125,7 @@ func percent(value float64) Line { return join("百分之", Line{numeral.Spell(m
 // Wording words things for one site.
 type Wording struct{ Site *site.Site }
 
-func (w Wording) vehicle(id string) string {
-	if v, known := w.Site.Vehicle(id); known {
-		return v.Spoken()
-	}
-	return id
-}
+func (w Wording) vehicle(id string) string { return w.Site.Spoken(id) }
 
 func (w Wording) vehicles(ids []string) (line Line) {
 	for i, id := range ids {

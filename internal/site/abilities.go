@@ -10,7 +10,8 @@ import (
 
 const (
 	djiLeastCruiseM, djiUsualReturnM = 20, 100
-	djiFastestMPS                    = 15
+	// DJIFastestMPS is the most that a command can ask for.
+	DJIFastestMPS = 15
 )
 
 // Takes reports whether the vehicle's protocol has an action. One that it lacks is never approximated.
@@ -30,7 +31,7 @@ func (v Vehicle) Takes(action intent.Action) bool {
 
 // TakesSpeed reports whether the protocol can carry a speed exactly.
 func (v Vehicle) TakesSpeed(mps float64) bool {
-	return v.Protocol != DJI || mps == math.Round(mps) && mps <= djiFastestMPS
+	return v.Protocol != DJI || mps == math.Round(mps) && mps <= DJIFastestMPS
 }
 
 // LeastCruiseM is the height to which the vehicle climbs before it goes anywhere, whatever it is told.

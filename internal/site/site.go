@@ -80,6 +80,14 @@ func (s *Site) Vehicle(id string) (Vehicle, bool) {
 	return Vehicle{}, false
 }
 
+// Spoken is what a vehicle is called aloud, or its id if the site lacks it.
+func (s *Site) Spoken(id string) string {
+	if v, known := s.Vehicle(id); known {
+		return v.Spoken()
+	}
+	return id
+}
+
 // VehicleIDs lists, in the site's order, the vehicles that keep accepts. It is never nil.
 func (s *Site) VehicleIDs(keep func(Vehicle) bool) []string {
 	ids := []string{}

@@ -1,6 +1,10 @@
 package speak
 
-import "sync"
+import (
+	"encoding/binary"
+	"math"
+	"sync"
+)
 
 // maxMemoryBytes holds the stock of a small site.
 const maxMemoryBytes = 64 << 20
@@ -42,4 +46,21 @@ func (c *spillCache) put(key string, clip []byte) {
 		c.memory, c.bytes = map[string][]byte{}, len(clip)
 	}
 	c.memory[key] = clip
+}
+
+// encodeClip gives 16-bit samples, and never none, so that a phrase with no sound is still found.
+func encodeClip(samples []float32) []byte {
+	clip := make([]byte, 2, 2+2*len(samples))
+	for _, sample := range samples {
+		clip = binary.LittleEndian.AppendUint16(clip, uint16(int16(max(-1, min(1, sample))*math.MaxInt16)))
+	}
+	return clip
+}
+
+func decodeClip(clip []byte) []float32 {
+	samples := make([]float32, len(clip)/2)
+	for i := range samples {
+		samples[i] = float32(int16(binary.LittleEndian.Uint16(clip[2*i:]))) / math.MaxInt16
+	}
+	return samples
 }

@@ -2,10 +2,8 @@ package speak
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"log/slog"
-	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -237,21 +235,4 @@ func (v *Voice) finished(problem error) {
 	defer v.mu.Unlock()
 	close(v.made)
 	v.made, v.problem = make(chan struct{}), problem
-}
-
-// encodeClip gives 16-bit samples, and never none, so that a phrase with no sound is still found.
-func encodeClip(samples []float32) []byte {
-	clip := make([]byte, 2, 2+2*len(samples))
-	for _, sample := range samples {
-		clip = binary.LittleEndian.AppendUint16(clip, uint16(int16(max(-1, min(1, sample))*math.MaxInt16)))
-	}
-	return clip
-}
-
-func decodeClip(clip []byte) []float32 {
-	samples := make([]float32, len(clip)/2)
-	for i := range samples {
-		samples[i] = float32(int16(binary.LittleEndian.Uint16(clip[2*i:]))) / math.MaxInt16
-	}
-	return samples
 }

@@ -55,7 +55,7 @@ func readRules(path string, data []byte) ([]rule, error) {
 		}
 		strictyaml.Within(doc, key+".when.battery_below_pct", r.When.BatteryBelowPct, 0, 100)
 		if r.When.State != "" {
-			strictyaml.OneOf(doc, key+".when.state", r.When.State, fleet.Ground, fleet.Hover, fleet.Moving, fleet.Returning, fleet.Landing, fleet.Manual, fleet.Failsafe)
+			strictyaml.OneOf(doc, key+".when.state", r.When.State, fleet.States()...)
 		}
 	}
 	if err := doc.Err(); err != nil {

@@ -98,13 +98,17 @@ func (d *driver) track(method string) (id string, c *call) {
 
 // service sends a method once. DJI's own demo retries under a new transaction, which a gateway would carry out twice.
 func (d *driver) service(method string, data object) (*call, error) {
-	id, c := d.track(method)
-	return c, d.PublishJSON(d.topic("services"), object{"tid": id, "bid": uuid.NewString(), "timestamp": time.Now().UnixMilli(), "method": method, "data": data})
+	return d.transact("services", method, object{"method": method, "data": data})
 }
 
 func (d *driver) property(name string, value any) (*call, error) {
+	return d.transact("property/set", name, object{"data": object{name: value}})
+}
+
+func (d *driver) transact(topic, name string, body object) (*call, error) {
 	id, c := d.track(name)
-	return c, d.PublishJSON(d.topic("property/set"), object{"tid": id, "bid": uuid.NewString(), "timestamp": time.Now().UnixMilli(), "data": object{name: value}})
+	body["tid"], body["bid"], body["timestamp"] = id, uuid.NewString(), time.Now().UnixMilli()
+	return c, d.PublishJSON(d.topic(topic), body)
 }
 
 type outcome struct {

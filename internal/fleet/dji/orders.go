@@ -9,10 +9,10 @@ import (
 	"voiced/internal/fleet"
 	"voiced/internal/fleet/drive"
 	"voiced/internal/intent"
+	"voiced/internal/site"
 )
 
 const (
-	fastestMPS                                        = 15
 	presetHeight, returnWhenLost, usualActionWhenLost = 1, 2, 1
 	stopWithin                                        = 15 * time.Second
 
@@ -81,7 +81,7 @@ func (d *driver) accept(e *drive.Errand) {
 }
 
 func speedOf(e *drive.Errand) int {
-	return int(min(max(*cmp.Or(e.SpeedMPS, &e.CruiseMPS), 1), fastestMPS))
+	return int(min(max(*cmp.Or(e.SpeedMPS, &e.CruiseMPS), 1), site.DJIFastestMPS))
 }
 
 func sixPlaces(degrees float64) float64 { return math.Round(degrees*1e6) / 1e6 }

@@ -79,7 +79,7 @@ func (b *Base) Start(order fleet.Order, run func(*Errand) error) error {
 	return <-e.begun
 }
 
-func (e *Errand) moves() bool { return !e.Action.IsCamera() && e.Action != intent.SetSpeed }
+func (e *Errand) moves() bool { return e.Action.Steers() }
 
 func (e *Errand) idle() error {
 	e.Accept()

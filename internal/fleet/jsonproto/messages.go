@@ -1,4 +1,4 @@
-// Package jsonproto is voiced's own JSON vehicle protocol, described in docs/vehicles.md.
+// Package jsonproto is voiced's own JSON vehicle protocol, described in docs/json.md.
 package jsonproto
 
 import (
@@ -77,7 +77,7 @@ func decodeTelemetry(payload []byte) (t fleet.Telemetry, err error) {
 	if err := drive.DecodeJSON(payload, &m); err != nil {
 		return t, err
 	}
-	states := []fleet.State{fleet.Ground, fleet.Hover, fleet.Moving, fleet.Returning, fleet.Landing, fleet.Manual, fleet.Failsafe}
+	states := fleet.States()
 	switch {
 	case m.Lat == nil || m.Lon == nil || m.HeightM == nil:
 		return t, errors.New("lat, lon or height_m is missing")

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"voiced/internal/numeral"
 	"voiced/internal/pinyin"
 )
 
@@ -31,7 +32,7 @@ var wordReadings = map[string]string{
 
 func readingAt(chars []rune, i int) (pinyin.Syllable, bool) {
 	if digit := chars[i] - '0'; digit >= 0 && digit <= 9 {
-		return pinyin.Of([]rune("零一二三四五六七八九")[digit])[0], true
+		return pinyin.Of([]rune(numeral.Spell(float64(digit)))[0])[0], true
 	}
 	for start := max(0, i-1); start <= i && start+2 <= len(chars); start++ {
 		if word, ok := wordReadings[string(chars[start:start+2])]; ok {

@@ -2,16 +2,12 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"log/slog"
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"voiced/audio"
 	"voiced/internal/asr"
@@ -35,12 +31,12 @@ func usualConfig() string {
 }
 
 func configFlag(command *cobra.Command) *string {
-	defer func() { _ = command.MarkFlagFilename("config", "yaml", "yml") }()
-	return command.Flags().String("config", usualConfig(), "the configuration `FILE`")
+	return addConfigFlag(command, usualConfig(), "the configuration `FILE`")
 }
 
-func jsonFlag(command *cobra.Command) *bool {
-	return command.Flags().Bool("json", false, "print JSON, one object to a line")
+func addConfigFlag(command *cobra.Command, usual, usage string) *string {
+	defer func() { _ = command.MarkFlagFilename("config", "yaml", "yml") }()
+	return command.Flags().String("config", usual, usage)
 }
 
 // loadAll reports the problems of the configuration and its site together.
@@ -91,16 +87,20 @@ func readTable[T any](ctx context.Context, client control.Client, table store.Ta
 	return store.Decode[T](rows)
 }
 
-func newLogger(level slog.Level) *slog.Logger {
-	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
-}
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-func printJSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
-
 func readRecording(path string) ([]float32, error) { return audio.ReadWAVFile(path, asr.MaxAudio) }
+
+func optionalConfigFlag(command *cobra.Command) *string {
+	return addConfigFlag(command, "", "a configuration `FILE` to take settings from")
+}
+
+func configOrDefault(path string) (*config.Config, error) {
+	if path == "" && usualConfig() == installedConfig { // on a box, the models are where the package keeps them
+		if c, err := config.Load(installedConfig); !errors.Is(err, fs.ErrPermission) {
+			return c, err
+		}
+	}
+	if path == "" {
+		return config.Default(), nil
+	}
+	return config.Load(path)
+}
