@@ -41,10 +41,14 @@ node-tools:
 test-models: build
 	VOICED_MODELS='$(TEST_MODELS)' scripts/get-models.sh --for-tests
 
-# Packages run one at a time, because the end-to-end tests play audio in real time.
+# Those that work in real time run one at a time, after the others.
+REAL_TIME := /(e2e|mixed|link|llm|listen|speak)$$
+TEST = VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) xargs -r go test -tags $(TAGS) -parallel $(TEST_PARALLEL) -count 1 -timeout 20m $(TEST_FLAGS)
 test: test-models
-	@scripts/need.sh --optional mosquitto pulseaudio paplay espeak-ng
-	VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) go test -tags $(TAGS) -p 1 -parallel $(TEST_PARALLEL) -count 1 -timeout 20m $(TEST_FLAGS) $(PACKAGES)
+	@mkdir -p .cache && scripts/need.sh --optional mosquitto pulseaudio paplay espeak-ng
+	go list $(PACKAGES) >.cache/packages
+	grep -Ev '$(REAL_TIME)' .cache/packages | $(TEST)
+	grep -E '$(REAL_TIME)' .cache/packages | $(TEST) -p 1
 
 BENCH ?= .
 BENCHMARK = VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) go test -tags $(TAGS) -timeout 90m -run '^$$' -benchtime 1x

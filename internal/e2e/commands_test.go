@@ -78,7 +78,7 @@ func TestImportsPointOneWay(t *testing.T) {
 				t.Errorf("%s holds the domain's values, but depends on %s", name, dependency)
 			case slices.Contains(understanding, name) && (dependency == "commander" || dependency == "link" || strings.HasPrefix(dependency, "fleet/")):
 				t.Errorf("%s must not be able to reach a vehicle, but depends on %s", name, dependency)
-			case name == "aggregator", dependency == "testenv":
+			case name == "aggregator", dependency == "testenv" && name != "testenv/peer":
 				t.Errorf("%s depends on %s", name, dependency)
 			}
 			checked++

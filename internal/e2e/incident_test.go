@@ -131,7 +131,8 @@ func TestADamagedIncidentFileDoesNotStopCommands(t *testing.T) {
 
 func TestAlarmsComeUnaskedAndOnce(t *testing.T) {
 	b := newBox(t).launch(silent, 1)
-	for fault, want := range map[string]string{"failsafe": "一号机进入失控保护", "manual": "一号机已由飞手接管", "silent": "一号机失去联系"} {
+	for _, c := range [][2]string{{"failsafe", "一号机进入失控保护"}, {"manual", "一号机已由飞手接管"}, {"silent", "一号机失去联系"}} {
+		fault, want := c[0], c[1]
 		b.publish("voiced/v1/sim/uav-1/fault", fault)
 		b.await("注意，" + want)
 		time.Sleep(time.Second)

@@ -33,7 +33,7 @@ func (s step) is(o fleet.Order) bool {
 }
 
 var (
-	planWords   = regexp.MustCompile(`(?:^|。)(.号机)，((?:起飞|飞往|上升到|下降到|保持高度|返航|原地降落|在起飞点降落|拍照)[^。]*)`)
+	planWords   = regexp.MustCompile(`(?:^|[。？])(.号机)，((?:起飞|飞往|上升到|下降到|保持高度|返航|原地降落|在起飞点降落|拍照)[^。]*)`)
 	heightWords = regexp.MustCompile(`(?:高度|上升到|下降到)([一二两三四五六七八九十百零]+)米`)
 	placeWords  = regexp.MustCompile(`飞往([^，]+)`)
 )
