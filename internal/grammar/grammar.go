@@ -23,7 +23,9 @@ type Grammar struct {
 	site            *site.Site
 	places, aliases nameIndex
 	digits          []letter
-	warnings        func() []string
+	// spellings has those of each name, so that marking one place does not spell thousands again.
+	spellings map[string][][]letter
+	warnings  func() []string
 
 	automatonMu sync.Mutex
 	automaton   *automaton
@@ -35,28 +37,35 @@ func New(s *site.Site) (*Grammar, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rules.fill(s), nil
+	return rules.fill(s, nil), nil
 }
 
 // For returns the grammar of another site. The patterns are read again only if the team's own have changed.
 func (g *Grammar) For(s *site.Site) (*Grammar, error) {
 	if reflect.DeepEqual(s.Phrases, g.site.Phrases) {
-		return g.rules.fill(s), nil
+		return g.rules.fill(s, g.spellings), nil
 	}
 	return New(s)
 }
 
-func (rules ruleSet) fill(s *site.Site) *Grammar {
+func (rules ruleSet) fill(s *site.Site, known map[string][][]letter) *Grammar {
 	g := &Grammar{rules: rules, site: s, places: nameIndex{}, aliases: nameIndex{}, digits: readSentence(digitWords).letters}
 	g.warnings = sync.OnceValue(g.findWarnings)
+	g.spellings = make(map[string][][]letter, len(known))
+	spelt := func(name string) [][]letter {
+		if g.spellings[name] = known[name]; known[name] == nil {
+			g.spellings[name] = spellingsOf(name)
+		}
+		return g.spellings[name]
+	}
 	for _, place := range s.Destinations() {
 		for _, name := range append([]string{place.Name}, place.Aliases...) {
-			g.places.add(name, place.Name)
+			g.places.add(spelt(name), place.Name)
 		}
 	}
 	for _, vehicle := range s.Vehicles {
 		for _, alias := range append([]string{vehicle.ID}, vehicle.Aliases...) {
-			g.aliases.add(alias, vehicle.ID)
+			g.aliases.add(spelt(alias), vehicle.ID)
 		}
 	}
 	return g

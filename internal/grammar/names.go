@@ -21,8 +21,16 @@ type name struct {
 // nameIndex finds names by how they begin.
 type nameIndex map[string][]name
 
-// add indexes a name with its numbers written either way, so that 2号桥 is 二号桥.
-func (index nameIndex) add(text, means string) {
+func (index nameIndex) add(spellings [][]letter, means string) {
+	for _, letters := range spellings {
+		for _, key := range indexKeys(letters[0]) {
+			index[key] = append(index[key], name{letters, means})
+		}
+	}
+}
+
+// spellingsOf writes a name's numbers either way, so that 2号桥 is 二号桥.
+func spellingsOf(text string) (all [][]letter) {
 	plain := spell(readSentence(text).letters)
 	spellings := []string{
 		text,
@@ -38,14 +46,14 @@ func (index nameIndex) add(text, means string) {
 		}),
 	}
 	for i, spelling := range spellings {
-		letters := readSentence(spelling).letters
-		if len(letters) == 0 || slices.Contains(spellings[:i], spelling) {
+		if slices.Contains(spellings[:i], spelling) {
 			continue
 		}
-		for _, key := range indexKeys(letters[0]) {
-			index[key] = append(index[key], name{letters, means})
+		if letters := readSentence(spelling).letters; len(letters) > 0 {
+			all = append(all, letters)
 		}
 	}
+	return all
 }
 
 func indexKeys(first letter) (keys []string) {
