@@ -3,6 +3,7 @@ package dialog
 import (
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -18,6 +19,7 @@ import (
 	"voiced/internal/handler"
 	"voiced/internal/ledger"
 	"voiced/internal/phrase"
+	"voiced/internal/site"
 	"voiced/internal/speak"
 	"voiced/internal/testenv"
 	"voiced/internal/understand"
@@ -26,11 +28,13 @@ import (
 
 // room stands for the link and the loudspeaker. Its drones hover, and never answer.
 type room struct {
-	mu     sync.Mutex
-	sent   []string
-	said   string
-	unread []speak.Speech
-	disk   atomic.Value
+	mu   sync.Mutex
+	sent []string
+	said string
+	// audible is what the microphone hears the box say.
+	audible string
+	unread  []speak.Speech
+	disk    atomic.Value
 }
 
 func (r *room) write() error {
@@ -50,14 +54,14 @@ func (r *room) Append(store.Entry) error { return r.write() }
 func (r *room) Up(string) bool                      { return true }
 func (r *room) Abandon(string)                      {}
 func (r *room) Pause() func()                       { return func() {} }
-func (r *room) Audible(time.Time, time.Time) string { return "" }
+func (r *room) Audible(time.Time, time.Time) string { return r.audible }
 
 func (r *room) Send(o fleet.Order) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if order := fmt.Sprint(o.Vehicle, " ", o.Action); o.HeightM != nil {
 		r.sent = append(r.sent, fmt.Sprint(order, " ", *o.HeightM))
-	} else if len(r.sent) == 0 || r.sent[len(r.sent)-1] != order {
+	} else if o.Action != "hold" || !slices.Contains(r.sent, order) {
 		r.sent = append(r.sent, order)
 	}
 	return nil
@@ -83,31 +87,37 @@ func (r *room) play() {
 	}
 }
 
+func (r *room) open(t *testing.T, s *site.Site, understander *understand.Understander) *Dialog {
+	log := slog.New(slog.DiscardHandler)
+	journal, news := testenv.Must(store.OpenJournal(t.TempDir()))(t), NewNews(log)
+	c := testenv.Must(commander.New(commander.Options{Site: s, Enabled: true, ConfirmTimeout: 30 * time.Second, Journal: journal, Link: r, Report: news.Report, Log: log}))(t)
+	t.Cleanup(func() {
+		c.Close()
+		testenv.Check(t, journal.Close())
+	})
+	bus := event.NewBus(log)
+	bus.Subscribe(t.Context(), "voice", 0, handler.VoiceReply(99, func(line phrase.Line) { r.Say(speak.Speech{Line: line}) }))
+	d := testenv.Must(New(Options{
+		Understander: understander, Commander: c, News: news, Speaker: r, Bus: bus, Capacity: 10, Log: log, SiteChanged: func(*understand.Understander) {},
+		Answerer: answer.Answerer{Fleet: c, Ledger: ledger.New(nil, func(ledger.Book) error { return r.write() })}, Journal: r,
+	}))(t)
+	go d.Run(t.Context(), func() {})
+	return d
+}
+
 // converse runs a script. A step is typed text; key:TEXT or open:TEXT for the microphone, with ~WORDS after it
 // if the box was saying WORDS meanwhile; "play"; disk=full, slow or panic; or a time to wait.
 func converse(t *testing.T, script string) (sent, said string) {
-	s, log, r := testenv.Site(t), slog.New(slog.DiscardHandler), &room{}
+	s, r := testenv.Site(t), &room{}
 	understander := testenv.Must(understand.New(s, understand.NewEngines()))(t)
 	synctest.Test(t, func(t *testing.T) {
-		journal, news := testenv.Must(store.OpenJournal(t.TempDir()))(t), NewNews(log)
-		c := testenv.Must(commander.New(commander.Options{Site: s, Enabled: true, ConfirmTimeout: 30 * time.Second, Journal: journal, Link: r, Report: news.Report, Log: log}))(t)
-		defer func() {
-			c.Close()
-			testenv.Check(t, journal.Close())
-		}()
-		bus := event.NewBus(log)
-		bus.Subscribe(t.Context(), "voice", 0, handler.VoiceReply(99, func(line phrase.Line) { r.Say(speak.Speech{Line: line}) }))
-		d := testenv.Must(New(Options{
-			Understander: understander, Commander: c, News: news, Speaker: r, Bus: bus, Capacity: 10, Log: log, SiteChanged: func(*understand.Understander) {},
-			Answerer: answer.Answerer{Fleet: c, Ledger: ledger.New(nil, func(ledger.Book) error { return r.write() })}, Journal: r,
-		}))(t)
-		go d.Run(t.Context(), func() {})
+		d := r.open(t, s, understander)
 		wait := func(length time.Duration) {
 			for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(min(time.Second, time.Until(end))) {
 				for i, v := range s.Vehicles {
 					pad := s.Places[0].Moved(160, 40*float64(i))
 					state := map[bool]fleet.State{true: fleet.Hover, false: fleet.Ground}[i < 2]
-					c.Telemetry(v.ID, fleet.Telemetry{Pose: fleet.Pose{Point: pad, HeightM: 50}, State: state, HeadingDeg: new(0.0), BatteryPct: new(100.0), Home: &pad})
+					d.commander.Telemetry(v.ID, fleet.Telemetry{Pose: fleet.Pose{Point: pad, HeightM: 50}, State: state, HeadingDeg: new(0.0), BatteryPct: new(100.0), Home: &pad})
 				}
 			}
 			synctest.Wait()
@@ -136,6 +146,8 @@ func converse(t *testing.T, script string) (sent, said string) {
 		}
 		wait(time.Millisecond)
 	})
+	// Each vehicle has its own queue, so only the order of its own commands is fixed.
+	slices.SortStableFunc(r.sent, func(a, b string) int { return strings.Compare(strings.Fields(a)[0], strings.Fields(b)[0]) })
 	return strings.Join(r.sent, ", "), r.said
 }
 
@@ -225,6 +237,9 @@ func TestConversations(t *testing.T) {
 		{"open:一号机停住~一号机已停住", "", ""},
 		{"open:一号机悬停~一号机没听懂", "uav-1 hold", ""},
 		{"一号机去北门 open:停~一号机已停住", "uav-1 hold, uav-2 hold", "上一条指令已取消"},
+		{"key:一号机返航 play open:请先停完~请先听完一号机 key:确认", "uav-1 return", ""},
+		{"open:请先停完，一号机停~请先听完一号机返航", "uav-1 hold, uav-2 hold", ""},
+		{"open:先停~请先听完", "uav-1 hold, uav-2 hold", ""},
 		{"key:确认~确认吗", "", "现在没有等待"},
 		{"open:一号机停~一号机已接受", "uav-1 hold", ""},
 	} {

@@ -45,10 +45,14 @@ type hearing struct {
 // look is the search for a hold in the speech up to a pause.
 type look struct {
 	samples int
+	// at is when the pause was found.
+	at time.Time
 	// overtaken is set when there is a later pause, whose look will cover this one's speech too.
 	overtaken atomic.Bool
 	done      chan struct{}
 	glimpse   *understand.Glimpse
+	// echo is what was heard, if that was only the box itself.
+	echo string
 }
 
 // NewEar returns an ear that works until ctx ends.
@@ -103,7 +107,7 @@ func (d *Dialog) speechStarted() {
 
 // Paused implements listen.Sink. A hold does not wait for the key to come up.
 func (e *Ear) Paused(u listen.Utterance) {
-	h, l := e.current, &look{samples: len(u.Samples), done: make(chan struct{})}
+	h, l := e.current, &look{samples: len(u.Samples), at: u.SpeechTo.Add(listen.Pause), done: make(chan struct{})}
 	earlier := h.latest
 	h.latest = l
 	earlier.overtaken.Store(true)
@@ -114,7 +118,9 @@ func (e *Ear) Paused(u listen.Utterance) {
 				m, l.glimpse, err = understander.Glance(h.ctx, u.Samples)
 				return m, err
 			})
-			e.holdOnce(h, t)
+			if e.holdOnce(h, t); t.isEcho() {
+				l.echo = t.meaning.Text
+			}
 		}
 		if close(l.done); t.held != nil {
 			e.dialog.take(t)
@@ -145,10 +151,16 @@ func (e *Ear) End(u listen.Utterance) {
 	e.inOrder(func() func() {
 		defer h.endEarly()
 		t := e.recognise(e.ctx, u, func(understander *understand.Understander) (intent.Meaning, error) {
-			if !lookedAtAll {
+			if !lookedAtAll && u.Keyed {
 				return understander.Speech(e.ctx, u.Samples, nil)
 			}
-			<-h.latest.done
+			switch <-h.latest.done; {
+			case h.latest.echo != "" && !u.Keyed && u.SpeechTo.Before(h.latest.at):
+				// Puzzling over the box's own words would keep the operator waiting for seconds.
+				return intent.Meaning{Text: h.latest.echo, Route: intent.RouteNone, By: intent.ByNone, Outcome: intent.OutcomeNone}, nil
+			case !lookedAtAll:
+				return understander.Speech(e.ctx, u.Samples, nil)
+			}
 			return understander.Speech(e.ctx, u.Samples, h.latest.glimpse)
 		})
 		<-h.latest.done
@@ -177,6 +189,11 @@ func (e *Ear) HoldGesture() {
 	t := e.dialog.holdAll("")
 	t.printed = false
 	e.running.Go(func() { e.dialog.take(t) })
+}
+
+// BoxSounded implements listen.Sink.
+func (e *Ear) BoxSounded(at time.Time) bool {
+	return e.dialog.speaker != nil && e.dialog.speaker.Audible(at, at) != ""
 }
 
 // holdOnce sends a hold unless an earlier part of the same utterance has already stopped those vehicles.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"voiced/internal/intent"
 	"voiced/internal/pinyin"
@@ -23,20 +22,34 @@ func (t *turn) isEcho() bool {
 	if t.deliberate || t.overBox == "" {
 		return false
 	}
-	// The operator may cut in with the very name that the box has just said, and the box never says 停 alone.
-	if _, holds := t.meaning.Holds(); holds && (!strings.Contains(t.overBox, "停") || isLoneSyllable(cmp.Or(t.meaning.Heard, t.meaning.Text))) {
+	if _, holds := t.meaning.Holds(); holds && !t.mayBeBoxHolding() {
 		return false
 	}
 	return max(pinyin.Resemblance(t.meaning.Text, t.overBox), pinyin.Resemblance(t.meaning.Heard, t.overBox)) >= echoShare
 }
 
+// mayBeBoxHolding reports whether the 停 of a hold could be the box's own, or the 听 of its 请先听完 or 没听懂.
+// The operator may cut in with the very name that the box has just said, and the box never says 停 alone.
+func (t *turn) mayBeBoxHolding() bool {
+	heard := []rune(strings.TrimFunc(cmp.Or(t.meaning.Heard, t.meaning.Text), unicode.IsPunct))
+	if strings.Contains(t.overBox, "停") {
+		return len(heard) > 1
+	}
+	found := false
+	for i, char := range heard {
+		if !soundsIn("停", string(char)) {
+			continue
+		}
+		if found = i > 0 && i+1 < len(heard) && unicode.IsLetter(heard[i+1]) && pinyin.Near(string(heard[i-1:i+2]), t.overBox, 1); !found {
+			break
+		}
+	}
+	return found
+}
+
 // mayBeBoxConfirming reports whether a 确认 could have come from the box, even in part.
 func (t *turn) mayBeBoxConfirming() bool {
 	return !t.deliberate && t.overBox != "" || soundsIn("确", t.overBox)
-}
-
-func isLoneSyllable(text string) bool {
-	return utf8.RuneCountInString(strings.TrimFunc(text, unicode.IsPunct)) == 1
 }
 
 func soundsIn(word, text string) bool { return pinyin.Resemblance(word, text) == 1 }

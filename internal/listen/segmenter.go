@@ -67,6 +67,8 @@ type Sink interface {
 	End(Utterance)
 	// HoldGesture is called when the operator asks for a hold with the key alone.
 	HoldGesture()
+	// BoxSounded reports whether the box's own voice could be heard at a moment.
+	BoxSounded(at time.Time) bool
 }
 
 // Detector is the part of vad.Detector that is used here.
@@ -127,13 +129,17 @@ func (s *Segmenter) press(now time.Time) error {
 	if s.current != nil && s.current.Keyed {
 		return nil // the key bounced, or slipped for a moment: 不要 and 起飞 stay one utterance
 	}
-	if s.current != nil && s.current.Fault == NoFault && now.Sub(s.current.Began) < lateKey {
-		s.current.Keyed = true
+	// What the box began is not the operator's to claim: its words would run into theirs.
+	if u := s.current; u != nil && u.Fault == NoFault && now.Sub(u.Began) < lateKey && !s.sink.BoxSounded(u.Began) {
+		u.Keyed = true
 		s.sink.Begin(true)
 		return nil
 	}
 	preRoll := s.tail(keyPreRoll)
 	if s.current != nil {
+		if s.current.QuietFrom == 0 {
+			s.pause(now)
+		}
 		s.finish(now)
 	}
 	s.current, s.spoke, s.fed = &Utterance{Began: now, Keyed: true}, false, 0
@@ -210,10 +216,15 @@ func (s *Segmenter) take(frame []float32, now time.Time) error {
 	case event.Edge == vad.SpeechEnd && (s.down || !u.Keyed),
 		// Once the key is up, recognition need not wait for the detector to be sure.
 		u.Keyed && !s.down && s.spoke && quiet && u.QuietFrom == 0:
-		u.SpeechTo, u.QuietFrom = now.Add(-s.detector.Silence()), len(u.Samples)
-		s.sink.Paused(*u)
+		s.pause(now)
 	}
 	return nil
+}
+
+func (s *Segmenter) pause(now time.Time) {
+	u := s.current
+	u.SpeechTo, u.QuietFrom = now.Add(-s.detector.Silence()), len(u.Samples)
+	s.sink.Paused(*u)
 }
 
 // overrun ends an utterance at the limit. If the key is still down it is taken to be stuck, and only holds are listened for.

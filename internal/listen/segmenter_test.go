@@ -40,20 +40,25 @@ func (d *levelDetector) Reset() error {
 	return nil
 }
 
-type notes []string
+type notes struct {
+	events   []string
+	boxUntil time.Time
+}
 
 func (n *notes) Begin(bool)       {}
-func (n *notes) HoldGesture()     { *n = append(*n, "gesture") }
-func (n *notes) Paused(Utterance) { *n = append(*n, "pause") }
+func (n *notes) HoldGesture()     { n.events = append(n.events, "gesture") }
+func (n *notes) Paused(Utterance) { n.events = append(n.events, "pause") }
+
+func (n *notes) BoxSounded(at time.Time) bool { return at.Before(n.boxUntil) }
 
 func (n *notes) End(u Utterance) {
 	sounding := len(slices.DeleteFunc(slices.Clone(u.Samples), func(s float32) bool { return s == 0 })) / vad.FrameSamples
 	how := map[bool]string{true: "key", false: "open"}[u.Keyed]
-	*n = append(*n, fmt.Sprint(how, sounding, map[bool]string{true: "tap"}[u.Tap], [...]string{"", "long", "gap", "overheard"}[u.Fault], map[bool]string{true: "q"}[u.QuietFrom > 0]))
+	n.events = append(n.events, fmt.Sprint(how, sounding, map[bool]string{true: "tap"}[u.Tap], [...]string{"", "long", "gap", "overheard"}[u.Fault], map[bool]string{true: "q"}[u.QuietFrom > 0]))
 }
 
 // In a script, # is a frame of speech, ~ a faint one, . silence, [ and ] the key, ! lost audio and ? a dead microphone.
-// In a result, q means that the last pause had all of it.
+// B is the box beginning to speak. In a result, q means that the last pause had all of it.
 func TestSegmenter(t *testing.T) {
 	quiet := strings.Repeat(".", 30)
 	for name, c := range map[string]struct {
@@ -79,6 +84,7 @@ func TestSegmenter(t *testing.T) {
 		"two sentences":                {true, "#####" + quiet + "###" + quiet, "pause open5q pause open3q"},
 		"endless speech":               {true, strings.Repeat("#", 700), "open625long"},
 		"a late key claims the start":  {true, strings.Repeat("#", 20) + "[#####]" + quiet, "pause key25q"},
+		"but not the box's own words":  {true, "B" + strings.Repeat("#", 20) + "[#####]" + quiet, "pause open20q pause key15q"},
 	} {
 		var got notes
 		s, now := NewSegmenter(&levelDetector{}, &got, c.open), time.Unix(1e9, 0)
@@ -86,6 +92,8 @@ func TestSegmenter(t *testing.T) {
 			switch symbol {
 			case '[', ']':
 				testenv.Check(t, s.Key(symbol == '[', now))
+			case 'B':
+				got.boxUntil = now.Add(time.Second)
 			case '!':
 				s.Gap()
 			case '?':
@@ -95,8 +103,8 @@ func TestSegmenter(t *testing.T) {
 				testenv.Check(t, s.Frame(slices.Repeat([]float32{map[rune]float32{'#': loud, '~': faint}[symbol]}, vad.FrameSamples), now))
 			}
 		}
-		if strings.Join(got, " ") != c.want {
-			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		if strings.Join(got.events, " ") != c.want {
+			t.Errorf("%s: got %q, want %q", name, got.events, c.want)
 		}
 	}
 }
