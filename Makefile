@@ -5,9 +5,9 @@ TEST_FLAGS ?= -race
 TEST_PARALLEL ?= 8
 PACKAGES ?= ./...
 
-# silero-vad-go needs ONNX Runtime's headers, which onnxruntime_go carries.
+# silero-vad-go needs ONNX Runtime's headers, which onnxruntime_go carries. Unlike CGO_CFLAGS, CPATH leaves the build cache valid.
 ORT_HEADERS = $(shell go mod download github.com/yalue/onnxruntime_go && go list -m -f '{{.Dir}}' github.com/yalue/onnxruntime_go)
-WITH_CGO = CGO_ENABLED=1 CGO_CFLAGS="-O2 -g -I$(ORT_HEADERS)"
+WITH_CGO = CGO_ENABLED=1 CPATH="$(ORT_HEADERS)$${CPATH:+:$$CPATH}"
 TAGS := silerovadgo
 
 NODE_TOOLS := $(abspath .cache/node/node_modules)
