@@ -1,6 +1,6 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 TEST_MODELS := $(abspath $(or $(VOICED_MODELS),.cache/models))
-TEST_FLAGS ?= -race
+RACE ?= -race
 # Tests that run in parallel mostly wait for simulated vehicles.
 TEST_PARALLEL ?= 8
 PACKAGES ?= ./...
@@ -41,14 +41,17 @@ node-tools:
 test-models: build
 	VOICED_MODELS='$(TEST_MODELS)' scripts/get-models.sh --for-tests
 
+# The race detector makes those that only calculate several times slower. It watches them inside the daemon, in e2e.
+CALCULATING := /(understand|asr|whisper|sensevoice|embed|router|grammar|numeral|pinyin|eval|kokoro|geo|geofile|site|safety)$$
 # Those that work in real time run one at a time, after the others.
 REAL_TIME := /(e2e|mixed|link|llm|listen|speak)$$
 TEST = VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) xargs -r go test -tags $(TAGS) -parallel $(TEST_PARALLEL) -count 1 -timeout 20m $(TEST_FLAGS)
 test: test-models
 	@mkdir -p .cache && scripts/need.sh --optional mosquitto pulseaudio paplay espeak-ng
 	go list $(PACKAGES) >.cache/packages
-	grep -Ev '$(REAL_TIME)' .cache/packages | $(TEST)
-	grep -E '$(REAL_TIME)' .cache/packages | $(TEST) -p 1
+	grep -E '$(CALCULATING)' .cache/packages | $(TEST)
+	grep -Ev '$(CALCULATING)|$(REAL_TIME)' .cache/packages | $(TEST) $(RACE)
+	grep -E '$(REAL_TIME)' .cache/packages | $(TEST) $(RACE) -p 1
 
 BENCH ?= .
 BENCHMARK = VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) go test -tags $(TAGS) -timeout 90m -run '^$$' -benchtime 1x
