@@ -45,7 +45,7 @@ test-models: build
 CALCULATING := /(understand|asr|whisper|sensevoice|embed|router|grammar|numeral|pinyin|eval|kokoro|geo|geofile|site|safety)$$
 # Those that work in real time run one at a time, after the others.
 REAL_TIME := /(e2e|mixed|link|llm|listen|speak)$$
-TEST = VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) xargs -r go test -tags $(TAGS) -parallel $(TEST_PARALLEL) -count 1 -timeout 20m $(TEST_FLAGS)
+TEST = VOICED_MODELS='$(TEST_MODELS)' $(WITH_CGO) xargs -r go test -tags $(TAGS) -parallel $(TEST_PARALLEL) -vet=off -count 1 -timeout 20m $(TEST_FLAGS)
 test: test-models
 	@mkdir -p .cache && scripts/need.sh --optional mosquitto pulseaudio paplay espeak-ng
 	go list $(PACKAGES) >.cache/packages

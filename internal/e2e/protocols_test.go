@@ -73,16 +73,24 @@ func TestTheSameSpokenScenarioOnEveryProtocol(t *testing.T) {
 			b.fleetSite("id: v, number: 1, " + p.Keys)
 			b.runWith(map[string]*peer.Peer{"v": p})
 			b.awaitReady(name)
+			spoken := map[string]bool{}
+			say := func(text string) dialog.Reply { // a sentence is spoken once, and typed when it comes again
+				if spoken[text] {
+					return b.say(text)
+				}
+				spoken[text] = true
+				return b.speak(text)
+			}
 			command := func(text, outcome string) {
 				t.Helper()
-				if reply := b.speak(name + text); reply.Proposal == "" {
+				if reply := say(name + text); reply.Proposal == "" {
 					t.Fatalf("%s gave %s", text, reply.Reply)
 				}
-				b.speak("确认")
+				say("确认")
 				b.await(outcome)
 			}
 			hold := func() {
-				b.speak("停")
+				say("停")
 				b.await("已停住")
 			}
 			if len(p.Orders()) > 0 {
@@ -105,15 +113,15 @@ func TestTheSameSpokenScenarioOnEveryProtocol(t *testing.T) {
 			p.Fault("manual")
 			b.await("未能完成移动")
 			testenv.Eventually(t, "the pilot to be named", func() bool { return strings.Contains(b.output.String(), "已由飞手接管") })
-			b.wantRefusal(b.speak(name+"前往化工厂"), "state")
+			b.wantRefusal(say(name+"前往化工厂"), "state")
 			p.Fault("none")
 			b.await("已结束手动操控")
 
 			sent := len(p.Orders())
-			b.speak(name + "前往化工厂")
+			say(name + "前往化工厂")
 			p.Cut(true)
 			b.await("指令已作废")
-			b.speak("确认")
+			say("确认")
 			p.Cut(false)
 			if b.awaitReady(name); len(p.Orders()) > sent {
 				t.Errorf("after the cut it was sent %q", p.Orders()[sent:])

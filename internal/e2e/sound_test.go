@@ -48,9 +48,10 @@ func (b *soundBox) launch(mode, output string, speedUp int) *soundBox {
 	return b
 }
 
-// configuration shares one phrase cache between tests, as one box does between runs.
+// configuration shares one phrase cache between tests, as one box does between runs. While that is cold, a slow machine
+// needs longer than a proposal usually lasts.
 func (b *soundBox) configuration(mode, output string) string {
-	return anyPort + b.settings + "audio: {input: Monitor of mic, output: " + output + "}\nlisten: {mode: " + mode + ", key_device: key, key: KEY_F13}\n" +
+	return anyPort + b.settings + "confirm: {timeout: 5m}\naudio: {input: Monitor of mic, output: " + output + "}\nlisten: {mode: " + mode + ", key_device: key, key: KEY_F13}\n" +
 		"cache_dir: '" + filepath.Join(testenv.Root(), ".cache", "phrases") + "'\n"
 }
 

@@ -68,7 +68,6 @@ func TestTheBoxCannotConfirmItself(t *testing.T) {
 func TestTheOpenMicrophoneIgnoresTheBoxAndBystanders(t *testing.T) {
 	command, confirm := testenv.Synthetic(t, toThePlant), testenv.Synthetic(t, "确认执行")
 	b := newSoundBox(t).plugIn(16000, 1)
-	b.settings = "confirm: {timeout: 5m}\n"
 	testenv.Check(t, b.pulse.Command("pactl", "load-module", "module-loopback", "source=spk.monitor", "sink=mic", "latency_msec=30").Run())
 	b.launch("open", "spk", 1).hearOut()
 	b.insist(itsReadBack, func() { b.clearRecording(); b.play(command) })

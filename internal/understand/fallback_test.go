@@ -101,11 +101,12 @@ func TestAgainstLlamaCpp(t *testing.T) {
 		testenv.Eventually(t, "llama-server", func() bool { return c.Probe(t.Context()) == nil })
 		return c
 	}
-	readable := 0
+	readable := false
 	for _, text := range []string{"二号机劳烦到水库那头走一遭", "一号机的电撑得住不", "老张把绳子递给我", "如果雨小一号机起飞", "就这么定"} {
-		reading, err := fresh().Interpret(t.Context(), llm.Sentence{Text: text})
-		if t.Logf("%s: %+v, %v", text, reading, err); err == nil {
-			readable++
+		if !readable {
+			reading, err := fresh().Interpret(t.Context(), llm.Sentence{Text: text})
+			t.Logf("%s: %+v, %v", text, reading, err)
+			readable = err == nil
 		}
 		u.engines.LLM = fresh()
 		m := u.Fallback(t.Context(), testenv.Must(u.Text(t.Context(), text))(t))
@@ -113,7 +114,7 @@ func TestAgainstLlamaCpp(t *testing.T) {
 			t.Errorf("%s gave %+v", text, m)
 		}
 	}
-	if readable == 0 {
+	if !readable {
 		t.Error("no reply could be read")
 	}
 	endpoint.Key = "wrong"

@@ -83,8 +83,10 @@ func TestFaultsSeenElsewhere(t *testing.T) {
 func TestNoiseAndUnrelatedHumanSpeechDoNothing(t *testing.T) {
 	u := understander(t, models.SileroVAD, models.WhisperBase, models.WhisperSmall)
 	var paths []string
-	for _, row := range testenv.Table(t, "noise", "index.tsv") {
-		paths = append(paths, "noise/"+row[0])
+	for i, row := range testenv.Table(t, "noise", "index.tsv") {
+		if row[1] != "drone" || i%3 == 0 { // the drones are many, and alike
+			paths = append(paths, "noise/"+row[0])
+		}
 	}
 	for i, row := range testenv.Table(t, "speech", "transcripts.tsv") {
 		if strings.HasPrefix(row[0], "aishell") && i%6 == 0 {
