@@ -112,7 +112,10 @@ func TestTheSameSpokenScenarioOnEveryProtocol(t *testing.T) {
 			command("前往采石场", "已接受")
 			p.Fault("manual")
 			b.await("未能完成移动")
-			testenv.Eventually(t, "the pilot to be named", func() bool { return strings.Contains(b.output.String(), "已由飞手接管") })
+			testenv.Eventually(t, "the alarm to stand", func() bool {
+				time.Sleep(300 * time.Millisecond)
+				return strings.Contains(b.say("有什么告警").Reply, "已由飞手接管")
+			})
 			b.wantRefusal(say(name+"前往化工厂"), "state")
 			p.Fault("none")
 			b.await("已结束手动操控")

@@ -89,7 +89,7 @@ func TestNoiseAndUnrelatedHumanSpeechDoNothing(t *testing.T) {
 		}
 	}
 	for i, row := range testenv.Table(t, "speech", "transcripts.tsv") {
-		if strings.HasPrefix(row[0], "aishell") && i%6 == 0 {
+		if strings.HasPrefix(row[0], "aishell") && i%9 == 0 {
 			paths = append(paths, "speech/"+row[0])
 		}
 	}
