@@ -143,10 +143,12 @@ func BenchmarkConfirmation(b *testing.B) {
 	var millis []float64
 	for i := range 200 {
 		testenv.Must(w.ordeal.client.Type(b.Context(), "一号机去"+[]string{"北门", "西门"}[i%2]))(b)
-		asked := time.Now()
-		arrived := w.onWire("goto", func() { testenv.Must(w.ordeal.client.Type(b.Context(), "确认"))(b) })
-		if millis = append(millis, millisBetween(asked, arrived)); arrived.IsZero() {
-			b.Fatal("nothing was sent")
+		asked, reply := time.Now(), ""
+		switch arrived := w.onWire("goto", func() { reply = testenv.Must(w.ordeal.client.Type(b.Context(), "确认"))(b).Reply }); {
+		case !arrived.IsZero():
+			millis = append(millis, millisBetween(asked, arrived))
+		case !strings.Contains(reply, "位置已经变了"): // the drone is simulated at thirty times its speed
+			b.Fatal("nothing was sent: ", reply)
 		}
 	}
 	report("a typed 确认 to the command on the wire, with fsync", millis)
