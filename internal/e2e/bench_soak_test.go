@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -14,7 +13,18 @@ import (
 
 var soakTurns = flag.Int("turns", 0, "how many turns the soak has; every tenth is audio")
 
-// BenchmarkSoak fails if the last quarter of the run needs more of anything than the second.
+// rest waits until the box has said everything, put the voice away and given back its scratch memory.
+// At work, those two come and go by hundreds of megabytes, which would hide a leak or pass for one.
+func (w *wholeBox) rest() {
+	const voiceIsKept = time.Minute
+	for began := time.Now(); ; time.Sleep(time.Second) {
+		if _, spoke := w.sounded(); min(time.Since(began), time.Since(spoke)) > voiceIsKept+5*time.Second {
+			return
+		}
+	}
+}
+
+// BenchmarkSoak fails if the box holds more of anything after a later quarter of the run than after the first.
 func BenchmarkSoak(b *testing.B) {
 	if *soakTurns == 0 {
 		b.Skip("`make soak` runs it")
@@ -31,13 +41,19 @@ func BenchmarkSoak(b *testing.B) {
 		_, all, _ := console.fetch("GET", "/metrics", console.bearer()...)
 		return testenv.Must(strconv.ParseFloat(regexp.MustCompile(`(?m)^` + name + ` (\S+)`).FindStringSubmatch(all)[1], 64))(b)
 	}
-	// What is mapped from files is left out: the journal grows, and the kernel can drop its pages.
-	gauges := map[string]func() float64{
-		"MB of anonymous memory": func() float64 { return w.megabytes("RssAnon") },
-		"goroutines":             func() float64 { return metric("go_goroutines") },
-		"descriptors":            func() float64 { return metric("process_open_fds") },
+	gauges := []struct {
+		name string
+		// slack is how far it wanders at rest.
+		slack float64
+		read  func() float64
+	}{
+		// The daemon keeps up to 48 MiB of scratch. Mapped files are left out: the journal grows, and the kernel can drop its pages.
+		{"MB of anonymous memory", 50, func() float64 { return w.megabytes("RssAnon") }},
+		// The collector's goal is twice what it last found alive.
+		{"MB of live Go heap", 3, func() float64 { return metric("go_memstats_next_gc_bytes") / 2e6 }},
+		{"goroutines", 2, func() float64 { return metric("go_goroutines") }},
+		{"descriptors", 2, func() float64 { return metric("process_open_fds") }},
 	}
-	const samples = 40
 	readings := map[string][]float64{}
 	for turn := 1; turn <= *soakTurns; turn++ {
 		switch clip := clips[o.random.IntN(len(clips))]; {
@@ -50,19 +66,15 @@ func BenchmarkSoak(b *testing.B) {
 			texts := []string{o.someCommand(), o.someCommand(), "确认", "确认", "二号机电量多少", "打车三十五", "你把绳子递给我", "谁离水库最近"}
 			testenv.Must(o.client.Type(b.Context(), texts[o.random.IntN(len(texts))]))(b)
 		}
-		if turn%(*soakTurns/samples) == 5 {
-			for name, read := range gauges {
-				readings[name] = append(readings[name], read())
+		if turn%(*soakTurns/4) == 0 {
+			w.rest()
+			for _, g := range gauges {
+				values := append(readings[g.name], g.read())
+				fmt.Printf("%s, at rest after each quarter: %.0f\n", g.name, values)
+				if readings[g.name] = values; values[len(values)-1] > values[0]+g.slack {
+					b.Errorf("%s grew", g.name)
+				}
 			}
-		}
-	}
-	for name, values := range readings {
-		var quarters []float64
-		for quarter := range slices.Chunk(values, samples/4) {
-			quarters = append(quarters, percentile(quarter, 50))
-		}
-		if fmt.Printf("%s in each quarter: %.0f\n", name, quarters); quarters[3] > 1.03*quarters[1]+2 {
-			b.Errorf("%s grew: %.0f", name, values)
 		}
 	}
 	fmt.Printf("%d turns, and %d orders\n", *soakTurns, len(o.arrivals()))
