@@ -69,9 +69,10 @@ func BenchmarkSoak(b *testing.B) {
 		if turn%(*soakTurns/4) == 0 {
 			w.rest()
 			for _, g := range gauges {
-				values := append(readings[g.name], g.read())
+				readings[g.name] = append(readings[g.name], g.read())
+				values := readings[g.name]
 				fmt.Printf("%s, at rest after each quarter: %.0f\n", g.name, values)
-				if readings[g.name] = values; values[len(values)-1] > values[0]+g.slack {
+				if values[len(values)-1] > values[0]+g.slack {
 					b.Errorf("%s grew", g.name)
 				}
 			}
