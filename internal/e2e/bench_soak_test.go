@@ -43,7 +43,7 @@ func BenchmarkSoak(b *testing.B) {
 	}
 	gauges := []struct {
 		name string
-		// slack is how far it wanders at rest.
+		// slack is how far it may rise above its first reading.
 		slack float64
 		read  func() float64
 	}{
